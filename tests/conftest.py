@@ -1,9 +1,11 @@
 import os
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
-from benchmarks.browser import CHROMIUM, chromium
+from benchmarks.browser import CHROMIUM, chromium, serving
 
 from .classroom_support import MASTER, regfund, write_notebook
 
@@ -18,6 +20,19 @@ def browser():
         missing("Chromium is not on PATH, and CHROMIUM does not name it")
     with chromium() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, worker_id):
+    """The book's folder and address. It is built once for all workers, so leave it as it is."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared if worker_id == "master" else shared.parent
+    folder = Path(os.environ.get("REGFUND_BOOK", shared / "book"))
+    with FileLock(shared / "book.lock"):
+        if not folder.exists():
+            regfund("book", "--out", folder)
+    with serving(folder) as address:
+        yield folder, address
 
 
 @pytest.fixture(scope="session")

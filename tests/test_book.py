@@ -1,14 +1,14 @@
 """The built book, in a real browser."""
 
 import re
+import shutil
 from urllib.parse import urldefrag
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from benchmarks.browser import serving
 from regfund_classroom import notebooks
-from regfund_classroom.book import pages
+from regfund_classroom.book import figures
 from regfund_classroom.files import CHAPTERS, DOCS, PRACTICE
 
 from .classroom_support import regfund
@@ -47,15 +47,6 @@ MOVE_EVERY_CONTROL = """(host) => {
     return seen.size < 2;
   }).map((control) => control.textContent);
 }"""
-
-
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("book")
-    said = regfund("book", "--out", folder)
-    assert int(re.search(r"(\d+) live figures", said)[1]) >= 24
-    with serving(folder) as address:
-        yield folder, address
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -127,8 +118,8 @@ def test_frames_load_only_when_their_figure_comes_into_view(browser, site):
         assert page.locator(".regfund-explorer .sentence").count() == 0
 
 
-def test_without_practice_nothing_of_the_sets_is_left(site):
-    folder = site[0]
+def test_without_practice_nothing_of_the_sets_is_left(site, tmp_path):
+    folder = shutil.copytree(site[0], tmp_path / "site")
     (folder / "CNAME").write_text("mine")
     regfund("book", "--out", folder, "--no-practice")
     files = [file for file in folder.rglob("*") if file.is_file()]
@@ -143,7 +134,7 @@ def test_every_explorer_in_a_chapter_is_found():
     calls = [
         k for k, cell in enumerate(chapter.cells) if re.search(r"^explorers\.", cell.source, re.M)
     ]
-    assert list(pages._explorers(chapter)) == calls
+    assert list(figures._explorers(chapter)) == calls
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):

@@ -44,7 +44,7 @@ SETTINGS = {
     "html_static_path": ["static"],
     "html_extra_path": ["extra"],
     "html_favicon": "static/icon.svg",
-    "html_css_files": ["book.css"],
+    "html_css_files": ["book.css", "figures.css"],
     "html_js_files": [("book.js", {"type": "module"})],
     "html_copy_source": False,
     "html_show_copyright": False,

@@ -1,0 +1,1 @@
+"""Exercises that a student solves in the page."""

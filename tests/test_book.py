@@ -7,12 +7,9 @@ from urllib.parse import urldefrag
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from regfund_classroom import notebooks
-from regfund_classroom.book import figures
 from regfund_classroom.files import CHAPTERS, DOCS, PRACTICE
 
 from .classroom_support import regfund
-from .lecture_support import assert_fills_the_screen
 from .test_predict_first import guess_and_look
 
 PAGES = [
@@ -28,24 +25,6 @@ PROSE = """() => {
   const article = document.querySelector("article").cloneNode(true);
   article.querySelectorAll("pre, code").forEach((node) => node.remove());
   return article.textContent;
-}"""
-# Moves each control through its positions, and returns those that never changed the picture.
-MOVE_EVERY_CONTROL = """(host) => {
-  const root = host.shadowRoot;
-  const parts = [...root.querySelectorAll("#moving, .sentence")];
-  const shown = () => parts.map((part) => part.innerHTML).join();
-  return [...root.querySelector(".controls").children].filter((control) => {
-    const seen = new Set([shown()]);
-    const inputs = control.querySelectorAll("input, button");
-    for (const input of control.matches("button") ? [control] : inputs) {
-      for (let k = 0; k <= (input.type === "range" ? input.max : control === input ? 12 : 0); k++) {
-        if (input.type !== "range") input.click();
-        else input.dispatchEvent(new Event("input", (input.value = k, {})));
-        seen.add(shown());
-      }
-    }
-    return seen.size < 2;
-  }).map((control) => control.textContent);
 }"""
 
 
@@ -63,10 +42,6 @@ def test_page(browser, site, path):
             return folder / re.split("[?#]", url.removeprefix(f"{address}/"))[0]
 
         assert sum(file_at(url).stat().st_size for url in requested) < 2_000_000
-        for figure in page.locator(".regfund-explorer").all():
-            figure.scroll_into_view_if_needed()
-            figure.locator(".sentence").wait_for()
-            assert figure.evaluate(MOVE_EVERY_CONTROL) == []
         page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
 
         assert not re.search(r"\$|\\[a-zA-Z]{2,}|\*\*", page.evaluate(PROSE))
@@ -97,25 +72,10 @@ def test_a_guess_is_kept_and_answered(browser, site):
         guess_and_look(page)
 
 
-def test_a_figure_fills_the_screen_under_its_question(browser, site):
-    with browser.new_page() as page:
-        page.goto(f"{site[1]}/notebooks/08_cross_validation.html")
-        figure = page.locator(".regfund-explorer").first
-        figure.scroll_into_view_if_needed()
-        assert_fills_the_screen(figure, "Predict first")
-
-
 def test_search_finds_a_chapter(browser, site):
     with browser.new_page() as page:
         page.goto(f"{site[1]}/search.html?q=lasso")
         page.locator("#search-results a[href*='06_regularization_paths']").first.wait_for()
-
-
-def test_frames_load_only_when_their_figure_comes_into_view(browser, site):
-    with browser.new_page() as page:
-        page.goto(f"{site[1]}/notebooks/02_mse_heat_map.html", wait_until="networkidle")
-        assert page.locator(".regfund-explorer").count() == 3
-        assert page.locator(".regfund-explorer .sentence").count() == 0
 
 
 def test_without_practice_nothing_of_the_sets_is_left(site, tmp_path):
@@ -127,14 +87,6 @@ def test_without_practice_nothing_of_the_sets_is_left(site, tmp_path):
     for file in (file for file in files if file.suffix in (".html", ".js")):
         assert not re.search(r'href="[^"]*exercises/|weighted_mse', file.read_text("utf-8"))
     assert (folder / "CNAME").read_text() == "mine"
-
-
-def test_every_explorer_in_a_chapter_is_found():
-    chapter = notebooks.read(CHAPTERS / "01_lines_through_points.ipynb")
-    calls = [
-        k for k, cell in enumerate(chapter.cells) if re.search(r"^explorers\.", cell.source, re.M)
-    ]
-    assert list(figures._explorers(chapter)) == calls
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):

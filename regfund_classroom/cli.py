@@ -30,13 +30,17 @@ def start(
     browser: Annotated[bool, Option(help="Open a browser, or only print the address.")] = True,
     port: Annotated[int | None, Option(help="JupyterLab's port.")] = None,
 ) -> None:
-    """Copy the course into a work folder and open it. Your work is never overwritten."""
-    from .lab.start import copy_course, open_lab
+    """Copy the course into a work folder, or update it, and open it. Your work is never lost.
 
-    new, kept = copy_course(folder)
-    print(f"Your course is in {folder.resolve()}: {new} notebooks copied, {kept} already there.")
+    A notebook that you have only read or run is renewed.
+    One that you have changed stays as it is, with its checks.
+    Its newer edition is put beside it, as NAME.newer.ipynb.
+    """
+    from .lab.start import lab_command, open_lab, prepare
+
+    options = prepare(folder)
     if lab:
-        raise typer.Exit(open_lab(folder, port, browser))
+        raise typer.Exit(open_lab(lab_command(folder, port, browser) + options))
 
 
 @app.command()

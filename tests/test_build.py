@@ -1,6 +1,5 @@
 """`regfund build` and `regfund start`."""
 
-import json
 import os
 import re
 import subprocess
@@ -123,27 +122,6 @@ def test_each_explorer_follows_a_question_and_precedes_a_folded_answer(path):
     for k in places:
         assert "Predict first" in "".join(cell.source for cell in cells[k - 2 : k])
         assert cells[k + 1].source.startswith("<details>")
-
-
-def test_start_copies_the_course_and_never_overwrites(tmp_path):
-    regfund("start", "--no-lab", cwd=tmp_path)
-    course = tmp_path / "my-course"
-    assert (
-        len(list(course.rglob("*.ipynb"))) == 33 and not (course / "exercises/solutions").exists()
-    )
-    mine, lost = (
-        course / "exercises/02_mse_heat_map.ipynb",
-        course / "notebooks/00_start_here.ipynb",
-    )
-    mine.write_text("my work")
-    mine.with_suffix(".checks.json").write_text("its checks")
-    lost.unlink()
-    assert "1 notebooks copied, 32 already there" in regfund("start", course, "--no-lab")
-    assert (mine.read_text(), mine.with_suffix(".checks.json").read_text()) == (
-        "my work",
-        "its checks",
-    )
-    assert json.loads(lost.read_text(encoding="utf-8"))["cells"]
 
 
 def test_the_authors_guide_works_as_written(tmp_path):

@@ -1,32 +1,30 @@
 """`regfund start`: a student's own copy of the course, open in JupyterLab."""
 
+import contextlib
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-from ..files import CHAPTERS, PRACTICE, STUDENT_DOCS, write_atomically
+from ..errors import Problem
+from . import news
+from .renewing import update
 
 FIRST_CHAPTER = "notebooks/00_start_here.ipynb"
+# Jupyter's usual log would push our own lines off the screen. It still prints its address.
+QUIET = ["--ServerApp.log_level=ERROR", "--LabApp.log_level=ERROR"]
 
 
-def copy_course(folder: Path) -> tuple[int, int]:
-    """Copy the chapters and practice sets that `folder` lacks. Counts the new and the kept."""
-    new = kept = 0
-    for source in [*sorted(CHAPTERS.glob("*.ipynb")), *sorted(PRACTICE.glob("*.ipynb"))]:
-        target = folder / source.parent.name / source.name
-        is_new = not os.path.lexists(target)
-        new, kept = new + is_new, kept + (not is_new)
-        # Check data belong to one version of a set, so they are renewed only along with it.
-        data, data_copy = source.with_suffix(".checks.json"), target.with_suffix(".checks.json")
-        if data.exists() and (is_new or not data_copy.exists()):
-            write_atomically(data_copy, data.read_bytes())
-        if is_new:
-            write_atomically(target, source.read_bytes())
-    for page in STUDENT_DOCS:
-        if not os.path.lexists(folder / "docs" / page.name):
-            write_atomically(folder / "docs" / page.name, page.read_bytes())
-    return new, kept
+def prepare(folder: Path) -> list[str]:
+    """Update the folder and say so. Returns the options that keep this in sight in JupyterLab."""
+    changes, first_page = update(folder), FIRST_CHAPTER
+    if offers := [offer for offer in changes.offers if offer.is_news]:
+        with contextlib.suppress(Problem, OSError):  # The terminal says it too.
+            news.add_to_the_page(offers, folder)
+            first_page = news.PAGE
+    print(*news.for_the_terminal(changes, folder), sep="\n", flush=True)
+    has_news = changes.renewed or changes.offers or changes.problems
+    return [f"--LabApp.default_url=/lab/tree/{first_page}", *(QUIET if has_news else [])]
 
 
 def lab_command(folder: Path, port: int | None, browser: bool) -> list[str]:
@@ -39,7 +37,6 @@ def lab_command(folder: Path, port: int | None, browser: bool) -> list[str]:
         "--ip=127.0.0.1",
         "--allow-root",
         f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
         f"--LabApp.app_settings_dir={Path(__file__).parent / 'settings'}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
@@ -50,11 +47,9 @@ def lab_command(folder: Path, port: int | None, browser: bool) -> list[str]:
     ]
 
 
-def open_lab(folder: Path, port: int | None, browser: bool) -> int:
-    command = lab_command(folder, port, browser)
+def open_lab(command: list[str]) -> int:
     # So that `python` and `regfund` in a notebook or a terminal are this environment's.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     if os.name == "posix":
-        sys.stdout.flush()
         os.execv(command[0], command)
     return subprocess.call(command)

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from regfund_classroom import notebooks
-from regfund_classroom.book import figures
+from regfund_classroom.book import recordings
 from regfund_classroom.files import CHAPTERS
+from regfund_helpers.explorers.engine import Explorer
 
 from .lecture_support import assert_fills_the_screen
 
@@ -60,4 +61,5 @@ def test_every_explorer_in_a_chapter_is_found():
     calls = [
         k for k, cell in enumerate(chapter.cells) if re.search(r"^explorers\.", cell.source, re.M)
     ]
-    assert list(figures._explorers(chapter)) == calls
+    values = recordings.last_values(chapter)
+    assert [number for number, value in values if isinstance(value, Explorer)] == calls

@@ -1,24 +1,23 @@
 """A page's pictures as files, and its explorers as frames to play."""
 
 import base64
-import contextlib
 import html
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from regfund_helpers.checks.outcomes import Sink
-from regfund_helpers.explorers.engine import Explorer
-
-from .. import cells
-from . import frames
+from .recordings import Recording, record_chapter
 
 
-def place_figures(notebook: NotebookNode, path: Path, source: Path) -> int:
-    """Turn each picture among the outputs into HTML. Returns the count of explorers."""
+def place_figures(notebook: NotebookNode, path: Path, source: Path, out: Path) -> int:
+    """Turn each picture among the outputs into HTML. Returns the count of explorers.
+
+    The frames of an earlier edition in `out` are used again where nothing has changed them.
+    """
     folder = source / "extra/figures"
     folder.mkdir(parents=True, exist_ok=True)
-    explorers = _explorers(notebook) if path.parent.name == "notebooks" else {}
+    is_chapter = path.parent.name == "notebooks"
+    explorers = record_chapter(notebook, path, folder, out / "figures") if is_chapter else {}
     for number, cell in enumerate(notebook.cells):
         for k, output in enumerate(cell.get("outputs", [])):
             if "image/png" in output.get("data", {}):
@@ -28,19 +27,7 @@ def place_figures(notebook: NotebookNode, path: Path, source: Path) -> int:
     return len(explorers)
 
 
-def _explorers(notebook: NotebookNode) -> dict[int, Explorer]:
-    """Run a chapter, and keep each explorer that ends a cell, by the cell's index."""
-    namespace, found = cells.new_namespace(), {}
-    with contextlib.redirect_stdout(Sink()):
-        for number, cell in enumerate(notebook.cells):
-            if cell.cell_type == "code":
-                values = [each.run(namespace) for each in cells.statements(cell.source, "<cell>")]
-                if values and isinstance(values[-1], Explorer):
-                    found[number] = values[-1]
-    return found
-
-
-def _figure(output: NotebookNode, stem: Path, explorer: Explorer | None) -> str:
+def _figure(output: NotebookNode, stem: Path, explorer: Recording | None) -> str:
     png = base64.b64decode(output.data["image/png"])
     stem.with_suffix(".png").write_bytes(png)
     # A PNG's size is in its header. Stating it keeps the page still while pictures load.
@@ -51,7 +38,5 @@ def _figure(output: NotebookNode, stem: Path, explorer: Explorer | None) -> str:
     )
     if explorer is None:
         return image
-    frames.record(explorer, stem)
-    return (
-        f'<div class="regfund-explorer" data-frames="../figures/{stem.name}.frames">{image}</div>'
-    )
+    address = f"../figures/{explorer['folder']}/all.frames"
+    return f'<div class="regfund-explorer" data-frames="{address}">{image}</div>'

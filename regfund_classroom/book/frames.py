@@ -22,8 +22,9 @@ COORDINATES = re.compile(r' (?:d|x|y)="[^"]*"')
 PRESETS_ONLY = "Here the buttons move the points. To drag them yourself, run the notebook."
 
 
-def record(explorer: Explorer, stem: Path) -> None:
-    """Write `stem`.frames, a gzipped JSON file, and the backgrounds beside it."""
+def write_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
+    """Write the frames, as gzipped JSON, and the backgrounds. Returns the description."""
+    stem = folder / "all"
     budget = MOST_FRAMES
     while True:
         stored, backgrounds = _render(explorer, _coarse_grid(explorer, budget), stem.name)
@@ -34,6 +35,7 @@ def record(explorer: Explorer, stem: Path) -> None:
     stem.with_suffix(".frames").write_bytes(packed)
     for png, name in backgrounds.items():
         stem.with_name(name).write_bytes(base64.b64decode(shrink(png)))
+    return stored["description"]
 
 
 def _coarse_grid(explorer: Explorer, budget: int) -> dict[str, list[Any]]:

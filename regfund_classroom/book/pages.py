@@ -11,7 +11,7 @@ from .figures import place_figures
 from .practice.page import without_a_kernel
 
 
-def write_page(path: Path, source: Path, practice: bool) -> int:
+def write_page(path: Path, source: Path, out: Path, practice: bool) -> int:
     """Write the page for the notebook at `path` into `source`. Returns its count of explorers."""
     notebook, folder = notebooks.read(path), path.parent.name
     downloads = source / "extra/downloads" / folder
@@ -22,7 +22,7 @@ def write_page(path: Path, source: Path, practice: bool) -> int:
 
     if folder == "exercises":
         notebook.cells = list(without_a_kernel(notebook, path.with_suffix(".checks.json")))
-    live = place_figures(notebook, path, source)
+    live = place_figures(notebook, path, source, out)
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and not practice:
             cell.source = markup.without_links_to("exercises", cell.source)

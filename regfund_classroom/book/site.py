@@ -69,7 +69,7 @@ def build_site(out: Path, practice: bool) -> int:
     sets = sorted(PRACTICE.glob("*.ipynb")) if practice else []
     with tempfile.TemporaryDirectory() as folder:
         source, site = Path(folder, "source"), Path(folder, "site")
-        page = partial(write_page, source=source, practice=practice)
+        page = partial(write_page, source=source, out=out, practice=practice)
         live = sum(in_parallel(page, chapters + sets))
         _write_the_rest(source, chapters, sets)
         if build_main(["-q", "-W", "-d", str(Path(folder, "cache")), str(source), str(site)]):

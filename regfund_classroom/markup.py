@@ -48,6 +48,11 @@ def code_spans(text: str) -> list[str]:
     return [token.content for token in _inline(text) if token.type == "code_inline"]
 
 
+def python_blocks(text: str) -> list[str]:
+    fences = (token for token in _parser().parse(text) if token.type == "fence")
+    return [fence.content for fence in fences if fence.info == "python"]
+
+
 def to_html(text: str, inline: bool = False) -> str:
     """With maths as MathML, which needs no script. HTML in the text stays text."""
     return _parser().renderInline(text) if inline else _parser().render(text)

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from . import kinds, stored
 from .kinds import Question
 from .plain import decode
-from .showing import Note, Receipt, plain_note, progress_note, verdict_note
+from .showing import Note, Receipt, mend_first, plain_note, progress_note, verdict_note
 from .verdicts import Verdict
 from .versions import ID_VARIABLE, normalised, version_for
 
@@ -178,11 +178,9 @@ class Checker(Keeper):
             return " ".join(offers + [f"Afterwards, compare it with {solution}."] * has_solution)
         if not verdict.falls_short:
             return f"To compare it with ours, run {solution}." if has_solution else ""
-        for earlier in question.earlier if verdict.attempted else ():
-            if self._question(earlier, namespace).check(namespace).falls_short:
-                return (
-                    f"It may be right all the same: it builds on `{earlier}`, so mend that first."
-                )
+        earlier = (self._question(each, namespace) for each in question.earlier)
+        if advice := mend_first(verdict, earlier, namespace):
+            return advice
         if (seen := self._hints_seen[name]) < len(question.hints):
             return f'For hint {seen + 1} of {len(question.hints)}, run `check.hint("{name}")`.'
         return f"If you are stuck, run {solution}." if has_solution else ""

@@ -2,11 +2,12 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .kinds import Question
+from .outcomes import Namespace
 from .verdicts import Status, Verdict
 
 RECEIPT = "application/vnd.regfund+json"
@@ -72,6 +73,14 @@ def verdict_note(name: str, verdict: Verdict, footer: str = "") -> Note:
         body += f'<div style="margin-top:.4em">{inline_code(footer)}</div>'
     lines = [f"{top} {verdict.message}".strip(), verdict.detail, footer]
     return Note("\n".join(filter(None, lines)), _box(LOOKS[verdict.status].color, body))
+
+
+def mend_first(verdict: Verdict, earlier: Iterable[Question], namespace: Namespace) -> str:
+    """What to say if a wrong answer builds on one of these parts, and that is wrong too."""
+    for part in earlier if verdict.attempted and verdict.falls_short else ():
+        if part.check(namespace).falls_short:
+            return f"It may be right all the same: it builds on `{part.name}`, so mend that first."
+    return ""
 
 
 def progress_note(results: Sequence[tuple[Question, Verdict]], graded_later: bool) -> Note:

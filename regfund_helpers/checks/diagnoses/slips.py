@@ -6,17 +6,16 @@ The student is told where it is and of what sort, and is left to make the change
 import ast
 import inspect
 import math
-import time
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from .edits import children, edits
-from .limits import time_limit
+from .limits import IN_A_BROWSER, cpu_time, time_limit
 from .reading import tree_of
 
-# Of CPU time, for all the tries together.
-SECONDS = 0.025
+# Of CPU time, for all the tries together. A phone's browser needs longer to get as far.
+SECONDS = 0.25 if IN_A_BROWSER else 0.025
 MAKE_A_NEW_ONE = (
     "reshape",
     "ravel",
@@ -31,7 +30,7 @@ MAKE_A_NEW_ONE = (
 
 def slip_in(function: Any, is_right: Callable[[Callable[..., Any]], bool]) -> str:
     """Where one change makes `is_right` true of the function. Nothing if none is found."""
-    deadline = time.thread_time() + SECONDS
+    deadline = cpu_time() + SECONDS
     if not inspect.isfunction(function):
         return ""
     tree, first = tree_of(function.__code__), function.__code__.co_firstlineno
@@ -46,7 +45,7 @@ def slip_in(function: Any, is_right: Callable[[Callable[..., Any]], bool]) -> st
                 return f"{_quoted(node)} makes a new array, which that line does not keep."
     places = {id(child): (parent, name) for parent, name, child in children(root)}
     for edit in sorted(edits(root), key=lambda edit: edit.rank):
-        if time.thread_time() > deadline:
+        if cpu_time() > deadline:
             break
         parent, name = places[id(edit.node)]
         before = getattr(parent, name)
@@ -67,7 +66,7 @@ def slip_in(function: Any, is_right: Callable[[Callable[..., Any]], bool]) -> st
             continue
         finally:
             setattr(parent, name, before)
-        with time_limit(deadline + SECONDS - time.thread_time()):
+        with time_limit(deadline + SECONDS - cpu_time()):
             mends = is_right(defined[root.name])
         if mends:
             words = edit.words.format(_quoted(edit.node), _quoted(edit.other or edit.node))

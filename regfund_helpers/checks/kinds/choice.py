@@ -13,7 +13,7 @@ import numpy as np
 from ..outcomes import Outcome
 from ..plain import decode, encode
 from ..verdicts import PASSED, Reason, Status, Verdict, short
-from .question import Author, Common, Question, fields, refuse
+from .question import Author, Ballot, Common, Question, fields, refuse
 
 
 class Option(NamedTuple):
@@ -130,8 +130,11 @@ class Choice(Question):
         return f"{self.name} = ...  # {example}"
 
     def listed(self) -> str:
-        pairs = zip(self.letters, self.options, strict=True)
+        pairs = self.ballot().options.items()
         return "\n".join(f"- **({letter})** {text}" for letter, text in pairs)
+
+    def ballot(self) -> Ballot:
+        return Ballot(dict(zip(self.letters, self.options, strict=True)), self.several)
 
     def worked(self, solution: str) -> str:
         return f"{self.name} = {json.dumps(self.key() if self.several else self.key()[0])}"

@@ -35,6 +35,14 @@ class Mistake(NamedTuple):
     """The share of the points that it still earns."""
 
 
+class Ballot(NamedTuple):
+    """The options of a question that can be answered by clicking."""
+
+    options: dict[str, str]
+    """The Markdown of each, by its letter."""
+    several: bool
+
+
 class Common(TypedDict, total=False):
     """The settings that every kind takes."""
 
@@ -199,6 +207,9 @@ class Question:
     def listed(self) -> str:
         """Markdown that follows the prompt."""
         return ""
+
+    def ballot(self) -> Ballot | None:
+        return None
 
     def worked(self, solution: str) -> str:
         """The code that answers this version."""

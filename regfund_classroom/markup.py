@@ -76,7 +76,16 @@ def with_maths_as_tex(rendered: str) -> str:
 
 def without_links_to(folder: str, text: str) -> str:
     """Markdown with its links into a neighbouring folder turned into plain words."""
-    return re.sub(rf"(?<!!)\[([^\[\]]*)\]\(\.\./{folder}/[^)]*\)", r"\1", text)
+    return _unlinked(rf"\.\./{folder}/[^)]*", text)
+
+
+def without_course_links(text: str) -> str:
+    """The same for links to any other notebook or guide, which a lone file cannot follow."""
+    return _unlinked(r"\.\./[^)]*|[^):]*\.(?:ipynb|md)(?:#[^)]*)?", text)
+
+
+def _unlinked(address: str, text: str) -> str:
+    return re.sub(rf"(?<!!)\[([^\[\]]*)\]\((?:{address})\)", r"\1", text)
 
 
 def _inline(text: str) -> Iterator[Any]:

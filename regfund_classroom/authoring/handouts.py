@@ -7,7 +7,7 @@ from dataclasses import replace
 from regfund_helpers.checks.kinds.question import DIFFICULTIES
 from regfund_helpers.checks.versions import ID_VARIABLE
 
-from .. import cells, markup
+from .. import cells, markup, passages
 from ..digests import digest
 from . import variation
 from .masters import Master
@@ -61,8 +61,7 @@ def assignment(master: Master, stamp: str, edition: int = 1) -> list[Cell]:
         *_questions(master, _assignment_prompt),
         *_closing(),
     ]
-    # It must make sense alone, so it has no link to the files around it.
-    return [replace(c, source=markup.without_links_to(r"\w+", c.source)) for c in made]
+    return [replace(c, source=_alone(c.source)) if c.kind == "markdown" else c for c in made]
 
 
 def is_personal(recipe: Recipe, place: int) -> bool:
@@ -76,7 +75,7 @@ def prompt_text(instance: Instance) -> str:
     """A part's prompt as Markdown that needs no attachment."""
     texts = [_with_pictures(cell) for cell in _public(instance.prompt) if cell.kind == "markdown"]
     text = "\n\n".join(filter(None, [*texts, instance.question.listed()]))
-    return markup.without_links_to(r"\w+", text)
+    return _alone(text)
 
 
 def worked_cells(instance: Instance) -> list[Cell]:
@@ -115,6 +114,11 @@ def answer_marker(name: str) -> str:
 
 def answer_id(name: str) -> str:
     return _id(name, "answer")
+
+
+def _alone(text: str) -> str:
+    """An assignment must make sense without the files around it."""
+    return markup.without_course_links(passages.for_a_notebook(text, practice=False))
 
 
 def _questions(master: Master, prompt_of: Callable[[Recipe, int], list[Cell]]) -> list[Cell]:

@@ -11,12 +11,12 @@ from nbformat import from_dict
 
 import regfund_helpers
 
-from .. import markup, notebooks
+from .. import notebooks
 from ..digests import digest
 from ..errors import Problem
-from ..files import CHAPTERS, MASTERS, STUDENT_DOCS, write_atomically
+from ..files import MASTERS, write_atomically
 from ..grading.assignment import Assignment
-from . import bundle, check_files, editions, handouts, masters, outline, soundness
+from . import bundle, check_files, editions, giveaways, handouts, masters, outline, soundness
 from .editions import Posting
 from .masters import Master
 
@@ -200,12 +200,9 @@ def _course_for_students(chapters: bool) -> Files:
         "pyproject.toml": project.encode(),
         "environment.yml": re.sub(r"matplotlib|seaborn", r"\g<0>-base", environment).encode(),
     }
-    for chapter in sorted(CHAPTERS.glob("*.ipynb")) if chapters else []:
-        # The practice sets hold the solutions and stay behind, so links to them become plain text.
-        text = markup.without_links_to("exercises", chapter.read_text(encoding="utf-8"))
-        files[f"notebooks/{chapter.name}"] = text.encode()
-    files |= _inside("docs", {path.name: path.read_bytes() for path in STUDENT_DOCS})
-    return files
+    # The practice sets hold the solutions, and stay behind.
+    files |= giveaways.chapters(practice=False) if chapters else {}
+    return files | giveaways.students_guides(practice=False)
 
 
 def _autograder(private: Files) -> bytes:

@@ -9,7 +9,8 @@ from pathlib import Path
 import regfund_helpers
 from regfund_helpers.explorers import front
 
-from .. import markup
+from .. import passages
+from ..authoring import giveaways
 from ..cores import in_parallel
 from ..errors import Problem
 from ..files import CHAPTERS, DOCS, PRACTICE, write_atomically
@@ -20,17 +21,7 @@ PART_TWO, PART_THREE = "08", "14"
 GUIDES = (
     "glossary troubleshooting instructors grading schedule authors helpers architecture benchmarks"
 )
-WELCOME = """# Regression Fundamentals
-
-Learn regression by moving it. Fourteen chapters lead from a line through two points to a whole
-study on real data, and three side trips visit correlation, p-values and classification. You need
-some Python and school algebra; the calculus and the matrices are explained on the way.
-
-Every slider and button in this book works right here. To run the code, drag data freely and have
-your answers checked, get the course's folder and run `python3 run.py` in it.
-
-Start with [chapter 1](notebooks/01_lines_through_points.ipynb).
-"""
+WELCOME = Path(__file__).with_name("welcome.md")
 SETTINGS = {
     "project": "Regression Fundamentals",
     "extensions": ["myst_nb", f"{__package__}.mathml"],
@@ -85,12 +76,13 @@ def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path]) -> Non
     shutil.copytree(DOCS, source / "docs")
     credits = Path(regfund_helpers.__file__).parent / "data/README.md"
     shutil.copy(credits, source / "docs/data.md")
-    for guide in [] if sets else (source / "docs").glob("*.md"):
-        text = guide.read_text(encoding="utf-8")
-        write_atomically(guide, markup.without_links_to("exercises", text))
+    for guide in (source / "docs").glob("*.md"):
+        write_atomically(guide, _worded(guide, practice=bool(sets)))
+    course = source / f"extra/downloads/{giveaways.FOLDER}.zip"
+    write_atomically(course, giveaways.whole_course(sets))
     parts = {
-        "Part I: fundamentals": [f"notebooks/{c.stem}" for c in chapters if c.stem < PART_TWO],
-        "Part II: in practice": [
+        "Part I: how a fit is made": [f"notebooks/{c.stem}" for c in chapters if c.stem < PART_TWO],
+        "Part II: how not to fool yourself": [
             f"notebooks/{c.stem}" for c in chapters if PART_TWO <= c.stem < PART_THREE
         ],
         "Part III: side trips": [f"notebooks/{c.stem}" for c in chapters if c.stem >= PART_THREE],
@@ -102,10 +94,15 @@ def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path]) -> Non
         for caption, pages in parts.items()
         if pages
     ]
-    write_atomically(source / "index.md", "\n\n".join([WELCOME, *contents]))
+    welcome = _worded(WELCOME, practice=bool(sets))
+    write_atomically(source / "index.md", "\n\n".join([welcome, "## Contents", *contents]))
     write_atomically(source / "conf.py", "".join(f"{k} = {v!r}\n" for k, v in SETTINGS.items()))
     for name in (MARK, ".nojekyll"):  # Without the second, GitHub Pages hides `_static`.
         write_atomically(source / "extra" / name, "")
+
+
+def _worded(page: Path, practice: bool) -> str:
+    return passages.for_the_book(page.read_text(encoding="utf-8"), practice)
 
 
 def _replace(out: Path, site: Path) -> None:

@@ -8,6 +8,7 @@ import io
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -164,6 +165,10 @@ class Explorer:
         return [*cuts, width]
 
     def _ipython_display_(self) -> None:
+        if not find_spec("anywidget"):  # A chapter that was downloaded alone may meet any Python.
+            self.frame({})
+            self.fig._ipython_display_()
+            return
         from .widget import show
 
         show(self)

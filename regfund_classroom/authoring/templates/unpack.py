@@ -1,4 +1,4 @@
-"""Run by an assignment's first cell, from the temporary folder that it has unpacked."""
+"""Run by a notebook's first cell, from the temporary folder that it has unpacked."""
 
 import filecmp
 import os
@@ -26,7 +26,7 @@ def lay_out(data: Path) -> None:
         sys.path.append(str(Path.cwd()))
         Path(f"{data.name}-files").mkdir(exist_ok=True)
         os.chdir(f"{data.name}-files")
-        print(f"A file here has the name of this assignment's data, so it works in {Path.cwd()}.")
+        print(f"A file here has the name of this notebook's data, so it works in {Path.cwd()}.")
     for file in files:
         shutil.copyfile(file, file.name)
 

@@ -15,6 +15,8 @@ from playwright.sync_api import expect
 from benchmarks.browser import OFFLINE, free_port, jupyterlab, menu, running
 from regfund_classroom.files import CHAPTERS, DOCS
 
+from .extent import need
+
 expect.set_options(timeout=90_000)
 ROOT = Path(__file__).parents[1]
 CHAPTER = "01_lines_through_points.ipynb"
@@ -35,11 +37,6 @@ c.Spawner.args = {offline!r}
 c.Spawner.env_keep = ["PATH", "PYTHONPATH", "JUPYTERLAB_SETTINGS_DIR", "JUPYTER_RUNTIME_DIR"]
 c.Spawner.http_timeout = c.Spawner.start_timeout = 120
 """
-
-
-def need(what, present):
-    if not present:
-        (pytest.fail if os.environ.get("REGFUND_FULL_TESTS") else pytest.skip)(f"{what} is missing")
 
 
 @pytest.fixture

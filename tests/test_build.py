@@ -1,6 +1,5 @@
 """`regfund build` and `regfund start`."""
 
-import os
 import re
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from regfund_classroom.errors import Problem
 from regfund_classroom.files import CHAPTERS, COURSE, MASTERS, PRACTICE
 
 from .classroom_support import MASTER, grades, regfund, solved, write_notebook
+from .extent import only_in_full
 
 
 def changed(old, new):
@@ -155,7 +155,7 @@ def test_the_authors_guide_works_as_written(tmp_path):
     ]
 
 
-@pytest.mark.skipif(not os.environ.get("REGFUND_FULL_TESTS"), reason="pip fetches a build tool")
+@only_in_full("pip fetches a build tool")
 def test_a_wheel_carries_the_course_and_works_away_from_the_checkout(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
     subprocess.run([*pip, "--target", tmp_path / "site", COURSE], check=True)

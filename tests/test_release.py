@@ -1,7 +1,6 @@
 """What a release gives a class, what it keeps back, and that every shipped set grades."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -29,6 +28,7 @@ from .classroom_support import (
     write_zip,
 )
 from .course_support import SETS, master, versions
+from .extent import only_in_full
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +159,7 @@ def test_the_instructors_guide_works_as_written(tmp_path):
     assert rows(tmp_path / "grades/gradebook.csv")[1]["Week 1 (4)"] == "100"
 
 
-@pytest.mark.skipif(not os.environ.get("REGFUND_FULL_TESTS"), reason="setup.sh installs packages")
+@only_in_full("setup.sh installs packages")
 def test_the_gradescope_scripts(released, tmp_path):
     root = tmp_path / "autograder"
     with zipfile.ZipFile(released / "private/hw1-gradescope.zip") as archive:

@@ -139,7 +139,9 @@ def book(
     from .book.site import build_site
 
     print("Building the book. This takes about a minute.", flush=True)
-    live = build_site(out, practice)
+    live, about_practice = build_site(out, practice)
+    if about_practice:
+        print(about_practice)
     print(f"Wrote {out}, with {live} live figures. To read it: python3 -m http.server -d {out}")
 
 

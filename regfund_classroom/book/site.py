@@ -5,6 +5,7 @@ import tempfile
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import regfund_helpers
 from regfund_helpers.explorers import front
@@ -15,6 +16,8 @@ from ..cores import in_parallel
 from ..errors import Problem
 from ..files import CHAPTERS, DOCS, PRACTICE, write_atomically
 from .pages import write_page
+from .practice import offer, progress
+from .practice.script import PracticeSet
 
 MARK = ".regfund-book"
 PART_TWO, PART_THREE = "08", "14"
@@ -35,7 +38,7 @@ SETTINGS = {
     "html_static_path": ["static"],
     "html_extra_path": ["extra"],
     "html_favicon": "static/icon.svg",
-    "html_css_files": ["book.css", "figures.css"],
+    "html_css_files": ["book.css", "figures.css", "practice/practice.css"],
     "html_js_files": [("book.js", {"type": "module"})],
     "html_copy_source": False,
     "html_show_copyright": False,
@@ -45,8 +48,13 @@ SETTINGS = {
 }
 
 
-def build_site(out: Path, practice: bool) -> int:
-    """Write the site to `out`, replacing an earlier one. Returns its count of live explorers."""
+class Built(NamedTuple):
+    explorers: int
+    about_practice: str
+
+
+def build_site(out: Path, practice: bool) -> Built:
+    """Write the site to `out`, replacing an earlier one."""
     if not all(map(find_spec, ("myst_nb", "furo", "math_core", "ziamath"))):
         raise Problem(
             "The book needs its extra. Install the course again with [book] after its folder or "
@@ -60,16 +68,18 @@ def build_site(out: Path, practice: bool) -> int:
     sets = sorted(PRACTICE.glob("*.ipynb")) if practice else []
     with tempfile.TemporaryDirectory() as folder:
         source, site = Path(folder, "source"), Path(folder, "site")
-        page = partial(write_page, source=source, out=out, practice=practice)
+        practice_sets = [PracticeSet(path) for path in sets]
+        offered = offer.prepare(practice_sets, source / "extra")
+        page = partial(write_page, source=source, out=out, offers=offered.offers)
         live = sum(in_parallel(page, chapters + sets))
-        _write_the_rest(source, chapters, sets)
+        _write_the_rest(source, chapters, sets, progress.front_page(practice_sets))
         if build_main(["-q", "-W", "-d", str(Path(folder, "cache")), str(source), str(site)]):
             raise Problem("Sphinx could not build the book; it says why above.")
         _replace(out, site)
-    return live
+    return Built(live, offered.summary)
 
 
-def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path]) -> None:
+def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path], bars: str) -> None:
     shutil.copytree(Path(__file__).parent / "static", source / "static")
     write_atomically(source / "static/explorer.js", front.script("explorer.js"))
     shutil.copy(Path(regfund_helpers.__file__).parent / "predict_first.js", source / "static")
@@ -95,7 +105,7 @@ def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path]) -> Non
         if pages
     ]
     welcome = _worded(WELCOME, practice=bool(sets))
-    write_atomically(source / "index.md", "\n\n".join([welcome, "## Contents", *contents]))
+    write_atomically(source / "index.md", "\n\n".join([welcome, bars, "## Contents", *contents]))
     write_atomically(source / "conf.py", "".join(f"{k} = {v!r}\n" for k, v in SETTINGS.items()))
     for name in (MARK, ".nojekyll"):  # Without the second, GitHub Pages hides `_static`.
         write_atomically(source / "extra" / name, "")

@@ -99,16 +99,20 @@ def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path], bars: 
         "Practice": [f"exercises/{path.stem}" for path in sets],
         "Guides": [f"docs/{name}" for name in [*GUIDES.split(), "data"]],
     }
+    # The front page's progress bars already list the sets.
     contents = [
-        "\n".join(["```{toctree}", f':caption: "{caption}"', ":maxdepth: 1", "", *pages, "```"])
-        for caption, pages in parts.items()
-        if pages
+        _contents(caption, pages, caption == "Practice") for caption, pages in parts.items()
     ]
     welcome = _worded(WELCOME, practice=bool(sets))
     write_atomically(source / "index.md", "\n\n".join([welcome, bars, "## Contents", *contents]))
     write_atomically(source / "conf.py", "".join(f"{k} = {v!r}\n" for k, v in SETTINGS.items()))
     for name in (MARK, ".nojekyll"):  # Without the second, GitHub Pages hides `_static`.
         write_atomically(source / "extra" / name, "")
+
+
+def _contents(caption: str, pages: list[str], hidden: bool) -> str:
+    options = [f':caption: "{caption}"', ":maxdepth: 1", *[":hidden:"] * hidden]
+    return "\n".join(["```{toctree}", *options, "", *pages, "```"]) if pages else ""
 
 
 def _worded(page: Path, practice: bool) -> str:

@@ -4,12 +4,10 @@ Every run starts with no variables, and first repeats the cells above that the a
 reload, or stopping a loop, loses nothing, and no verdict depends on the order of the clicks.
 """
 
-import ast
 import io
 import json
-import symtable
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -22,10 +20,10 @@ from regfund_helpers.checks.showing import mend_first, verdict_note
 from regfund_helpers.checks.verdicts import Status
 
 from ... import cells
+from . import uses
 from .absent import NotHere, StandIn
 
 MOST_PRINTED = 20_000
-STAR = "*"  # What `from numpy import *` binds, as far as can be told without running it.
 
 
 @dataclass(frozen=True)
@@ -132,12 +130,8 @@ class Kernel:
         ]
         place = [cell.name for cell in filled].index(request.name)
         earlier = kinds.load(self.script.questions[request.name]).earlier
-        chosen, wanted = [filled[place]], {STAR, *earlier, *_reads(filled[place].source)}
-        for cell in reversed(filled[:place]):
-            if wanted & cells.bound(_tree(cell.source)):
-                chosen.insert(0, cell)
-                wanted |= _reads(cell.source)
-        return chosen
+        sources = [cell.source for cell in filled[: place + 1]]
+        return [filled[each] for each in uses.needed(sources, also=earlier)]
 
     def _repeat(self, cell: Cell, namespace: dict[str, Any]) -> None:
         self.enter(cell.name)
@@ -185,37 +179,3 @@ def _traceback(error: BaseException, namespace: Mapping[str, Any]) -> str:
     own_files = {frame.f_code.co_filename for frame, _ in frames if frame.f_globals is namespace}
     report.stack[:] = [frame for frame in report.stack if frame.filename in own_files]
     return "".join(report.format(chain=False))[-MOST_PRINTED:]
-
-
-def _tree(source: str) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except (SyntaxError, ValueError):
-        return ast.parse("")
-
-
-def _reads(source: str) -> set[str]:
-    """The variables that a cell may take from the cells above it."""
-    reads, own = set[str](), set[str]()
-    for node in _tree(source).body:
-        try:
-            table = symtable.symtable(ast.unparse(node), "", "exec")
-        except SyntaxError:
-            continue
-        reads |= {*_globals_in(table), *_updated_by(node)} - own
-        own |= cells.bound(node)
-    return reads
-
-
-def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
-    symbols = table.get_symbols()
-    yield from (each.get_name() for each in symbols if each.is_global() and each.is_referenced())
-    for child in table.get_children():
-        yield from _globals_in(child)
-
-
-def _updated_by(node: ast.stmt) -> Iterator[str]:
-    """`total += 1` reads `total`, though a symbol table says only that it is set."""
-    for each in ast.walk(node):
-        if isinstance(each, ast.AugAssign) and not isinstance(node, ast.FunctionDef):
-            yield from cells.mentioned(each.target)

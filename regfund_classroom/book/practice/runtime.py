@@ -26,9 +26,10 @@ SOURCES = HERE / "javascript"
 NUMPY = ["numpy==2.6.0", "--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]
 PYODIDE_FILES = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 NUMPY_FILE = "numpy.zip"
-KERNEL_MODULES = (
-    "__init__ cells book/__init__ book/practice/__init__ book/practice/absent book/practice/kernel"
-)
+KERNEL_MODULES = [
+    *("__init__", "cells", "book/__init__"),
+    *(f"book/practice/{name}" for name in ("__init__", "absent", "kernel", "uses")),
+]
 # Drawing needs matplotlib, and reading the tables needs pandas.
 NO_USE_THERE = {"plots", "explorers", "data"}
 SECONDS = 600
@@ -80,7 +81,7 @@ def course_archive() -> bytes:
     """The checks, the helpers that need only numpy, and `kernel`."""
     helpers = bundle.package(Path(regfund_helpers.__file__).parent)
     files = {name: each for name, each in helpers.items() if name.split("/")[1] not in NO_USE_THERE}
-    for module in KERNEL_MODULES.split():
+    for module in KERNEL_MODULES:
         files[f"regfund_classroom/{module}.py"] = (HERE.parents[1] / f"{module}.py").read_bytes()
     return bundle.zipped(files)
 

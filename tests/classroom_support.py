@@ -1,6 +1,7 @@
 """A small master, students' notebooks made from its release, and the command itself."""
 
 import base64
+import contextlib
 import csv
 import io
 import json
@@ -9,9 +10,12 @@ import re
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
 import nbformat
+import pytest
 
+from regfund_classroom import cli
 from regfund_classroom.authoring import handouts, soundness
 from regfund_classroom.grading import assignment
 from regfund_classroom.grading.intake.work import Cell, Work
@@ -138,11 +142,27 @@ def regfund(*arguments, fails=False, env=None, cwd=None):
     return said
 
 
-def grade(released, submissions, out, *options, **settings):
+def regfund_here(*arguments, fails=False, cwd="."):
+    """The same in this process, which spares loading the libraries for it and for its workers."""
+    printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    with (
+        mock.patch.multiple(sys, argv=["regfund", *map(str, arguments)]),
+        mock.patch.multiple(sys, stdout=printed, stderr=printed),
+        contextlib.chdir(cwd),
+        pytest.raises(SystemExit) as ending,
+    ):
+        cli.main()
+    printed.seek(0)
+    said = printed.read() + str(ending.value.code or "")
+    assert bool(ending.value.code) == fails, said
+    return said
+
+
+def grade(released, submissions, out, *options, run=regfund_here, **settings):
     # Where nothing can be confined, the tests of everything else still run.
     unconfined = [] if sys.platform == "linux" else ["--unconfined"]
     master = released / "private/hw1.ipynb"
-    return regfund("grade", master, submissions, "--out", out, *unconfined, *options, **settings)
+    return run("grade", master, submissions, "--out", out, *unconfined, *options, **settings)
 
 
 def rows(path, **options):

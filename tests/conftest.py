@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from .classroom_support import MASTER, regfund, write_notebook
+from .classroom_support import MASTER, regfund, regfund_here, write_notebook
 from .extent import need
 
 OPTIONAL = {"playwright", "axe_playwright_python", "selenium", "sphinx", "ziamath", "math_core"}
@@ -62,7 +62,7 @@ def released(tmp_path_factory):
     """The release of the tests' own small master."""
     folder = tmp_path_factory.mktemp("release")
     write_notebook(folder / "hw1.ipynb", MASTER)
-    regfund("release", folder / "hw1.ipynb", "--out", folder / "out", "--gradescope")
+    regfund_here("release", folder / "hw1.ipynb", "--out", folder / "out", "--gradescope")
     return folder / "out"
 
 

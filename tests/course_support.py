@@ -13,9 +13,11 @@ from regfund_helpers.checks.plain import decode
 SETS = [path.stem for path in sorted(MASTERS.glob("*.ipynb"))]
 
 
-@cache
+_find, _load = cache(masters.find), cache(masters.load)
+
+
 def master(name):
-    return masters.load(masters.find(name))
+    return _load(_find(name))
 
 
 def versions(set_name, name):

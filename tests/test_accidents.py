@@ -16,6 +16,7 @@ from .classroom_support import (
     handout,
     notebook_text,
     page,
+    regfund,
 )
 
 BLANK = ""
@@ -158,7 +159,7 @@ def graded(request, released, tmp_path_factory):
         text = notebook_text(content) if type(content) is list else content
         (folder / "in" / name).write_text(text, encoding="utf-8")
     limits = ["--seconds=3", "--memory-mb=300", "--output-mb=20", "--file-mb=1"]
-    grade(released, folder / "in", folder / "out", *limits, *options, env=env)
+    grade(released, folder / "in", folder / "out", *limits, *options, run=regfund, env=env)
     return files, folder / "out"
 
 

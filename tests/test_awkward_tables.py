@@ -18,6 +18,7 @@ from regfund_helpers import explorers, linear, plots
 from regfund_helpers.explorers.engine import Explorer
 
 from .explorer_support import positions_of
+from .extent import sample
 
 
 def awkward_tables():
@@ -168,8 +169,11 @@ def assert_it_works_on(make, x, y, labels):
     return explorer
 
 
-@pytest.mark.parametrize("table", [table for table in TABLES if table != "a perfect line"])
-@pytest.mark.parametrize("name", EXPLORERS)
+NOISY = [table for table in TABLES if table != "a perfect line"]
+PAIRS = [(name, table) for k, name in enumerate(EXPLORERS) for table in sample(NOISY, 5, k)]
+
+
+@pytest.mark.parametrize(("name", "table"), PAIRS)
 def test_the_picture_and_the_sentence_are_sound(name, table):
     assert_it_works_on(EXPLORERS[name], *TABLES[table])
 

@@ -13,7 +13,7 @@ from regfund_classroom.authoring.build import build
 from regfund_classroom.errors import Problem
 from regfund_classroom.files import CHAPTERS, COURSE, MASTERS, PRACTICE
 
-from .classroom_support import MASTER, grades, regfund, solved, write_notebook
+from .classroom_support import MASTER, grades, regfund, regfund_here, solved, write_notebook
 from .extent import only_in_full
 
 
@@ -70,7 +70,7 @@ def test_a_master_is_built_once_found_stale_and_never_built_over_work(tmp_path):
     assert "Mentions cancelling" not in data.read_text() + practice.read_text()
 
     write_notebook(master, changed("Too large by m.", "Far too large."))
-    assert "Stale: " in regfund("build", "--check", master, fails=True)
+    assert "Stale: " in regfund_here("build", "--check", master, fails=True)
     practice.write_text(practice.read_text().replace("total = ...", "total = 12"))
     assert "was edited" in build(master).problem
     assert "total = 12" in practice.read_text()
@@ -130,7 +130,7 @@ def test_the_authors_guide_works_as_written(tmp_path):
     cells = [("md:" if kind == "markdown" else "") + text for kind, text in blocks if kind != "sh"]
     write_notebook(tmp_path / "spread.ipynb", cells)
     for line in dict(blocks)["sh"].splitlines():
-        regfund(*line.split()[1:], cwd=tmp_path)
+        regfund_here(*line.split()[1:], cwd=tmp_path)
     assert (tmp_path / "practice/spread.checks.json").exists()
     released = tmp_path / "spread-release"
     mine = solved(released / "private/spread.ipynb", "ann")
@@ -144,7 +144,7 @@ def test_the_authors_guide_works_as_written(tmp_path):
     for old, new in slips.items():
         mine = [cell.replace(old, new) for cell in mine]
     write_notebook(tmp_path / "in/bob.ipynb", mine)
-    regfund(
+    regfund_here(
         "grade", released / "private/spread.ipynb", "in", "--out=out", "--unconfined", cwd=tmp_path
     )
     names = "variance by_species mass_model Timid mass_plot mass_range rough_sd trimmed_range"

@@ -16,7 +16,7 @@ from regfund_classroom.errors import Problem
 from regfund_classroom.grading.execution import sandbox, supervisor
 from regfund_classroom.grading.limits import Limits
 
-from .classroom_support import answered, command, grade, grades, page, write_notebook
+from .classroom_support import answered, command, grade, grades, page, regfund, write_notebook
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 NOBODY = 65534
@@ -129,7 +129,7 @@ def test_a_submitted_module_is_never_imported_by_the_grader(released, tmp_path):
     write_notebook(tmp_path / "in/ann.ipynb", answered(released))
     for module in ("random", "numpy", "multiprocessing"):
         (tmp_path / f"in/{module}.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
-    grade(released, ".", tmp_path / "out", cwd=tmp_path / "in")
+    grade(released, ".", tmp_path / "out", run=regfund, cwd=tmp_path / "in")
     assert grades(tmp_path / "out")["ann"]["auto_score"] == "8"
     assert not (tmp_path / "ran").exists()
 

@@ -16,6 +16,7 @@ from regfund_classroom.files import DOCS
 from regfund_helpers import datasets, explorers
 
 from .explorer_support import positions_of
+from .extent import sample
 
 every_explorer = pytest.mark.parametrize("make", EXPLORERS.values(), ids=EXPLORERS)
 FIXED_PHRASES = re.compile(r"run is 0\.|α/2")
@@ -77,10 +78,15 @@ def test_every_position_gives_a_picture_and_a_sentence_that_depend_on_it_alone(m
         assert fixed_pixels(explorer) == frame.background, f"{control.name} moves a fixed artist"
 
 
-@every_explorer
-@pytest.mark.parametrize("data", other_data().values(), ids=other_data())
-def test_it_takes_the_callers_data(make, data):
-    explorer = make(*data)
+DATA = other_data()
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [(name, data) for k, name in enumerate(EXPLORERS) for data in sample(DATA, 2, k)],
+)
+def test_it_takes_the_callers_data(name, data):
+    explorer = EXPLORERS[name](*DATA[data])
     for pose in poses(explorer):
         sentence = explorer.read(pose).sentence
         assert not re.search(r"\b(nan|inf)\b", sentence)

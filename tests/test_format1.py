@@ -15,8 +15,9 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from regfund_classroom import notebooks
+from regfund_classroom.authoring.build import build
 
-from .classroom_support import RIGHT, regfund, rows
+from .classroom_support import RIGHT, regfund_here, rows
 
 ARCHIVE = Path(__file__).with_name("format1.zip")
 CHAPTERS = list(zipfile.Path(ARCHIVE, "notebooks/").iterdir())
@@ -55,7 +56,8 @@ def test_the_names_in_its_docs_exist(module):
 
 
 def test_its_masters_build(stored):
-    assert "Up to date: 3" in regfund("build", stored / "solutions")
+    reports = [build(path) for path in stored.glob("solutions/*.ipynb")]
+    assert [report.problem for report in reports] == [""] * 3
 
 
 def test_its_chapters_run(stored):
@@ -100,6 +102,6 @@ def test_its_releases_grade_to_the_same_scores(stored, name, out):
     before = scores()
     master, download = stored / f"release/private/{name}.ipynb", stored / f"{name}.zip"
     for _ in range(2):
-        regfund("grade", master, download, "--out", stored / out, "--unconfined")
+        regfund_here("grade", master, download, "--out", stored / out, "--unconfined")
         assert scores() == before
         (stored / out / "marking.csv").unlink()  # The marks must also come from the record alone.

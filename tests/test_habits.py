@@ -2,12 +2,11 @@
 
 import subprocess
 import sys
+from functools import cache
 
-import nbformat
 import pytest
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
+from jupyter_client.manager import KernelManager
 
 from regfund_classroom.authoring import check_files
 from regfund_classroom.files import write_atomically
@@ -17,10 +16,17 @@ from regfund_classroom.grading.execution.runner import Runner
 from regfund_classroom.grading.intake.work import Cell, Work
 from regfund_classroom.grading.limits import Limits
 
-from .classroom_support import RIGHT, answered, as_work, notebook_text
+from .classroom_support import RIGHT, answered, as_work
 from .habits import HABITS, LOSS, TOTAL, Habit, last, loss, total
 
 OPENING = "import numpy as np\nfrom regfund_helpers import checks\ncheck = checks.Checker('hw1')"
+# One kernel serves all habits, since starting it costs far more than any of them.
+AFRESH = """import gc, os, sys, warnings
+os.chdir({folder!r})
+warnings.resetwarnings()
+sys.modules.pop("mine", None)
+gc.freeze()  # Or the reset would search all the libraries for garbage.
+%reset -f"""
 
 
 @pytest.fixture(scope="module")
@@ -30,10 +36,13 @@ def assignment(released):
 
 @pytest.fixture(scope="module")
 def graded(assignment, tmp_path_factory):
+    @cache
+    def runner(limits):
+        return Runner(limits, sys.platform == "linux", [], tmp_path_factory.mktemp("results"))
+
     def graded(work, **limits):
-        store = tmp_path_factory.mktemp("results")
-        runner = Runner(Limits(**limits), sys.platform == "linux", [], store)
-        return runner.result(work if isinstance(work, Work) else as_work(work), assignment)
+        work = work if isinstance(work, Work) else as_work(work)
+        return runner(Limits(**limits)).result(work, assignment)
 
     return graded
 
@@ -46,16 +55,28 @@ def cells_of(habit, checks=True):
     return cells + habit.after
 
 
-def passed_in_a_kernel(cells, folder):
-    notebook = nbformat.reads(notebook_text(cells), 4)
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        notebook, km=kernel, allow_errors=True, resources={"metadata": {"path": str(folder)}}
-    )
-    client.shutdown_kernel = "immediate"
-    client.execute(cleanup_kc=True, stderr=subprocess.DEVNULL)
-    replies = {cell.source: cell.outputs[-1] for cell in notebook.cells if cell.outputs}
-    return {name: "passed." in replies[f"check('{name}')"].data["text/plain"] for name in RIGHT}
+@pytest.fixture(scope="module")
+def kernel():
+    manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    manager.start_kernel(stderr=subprocess.DEVNULL)
+    client = manager.client()
+    client.start_channels()
+    client.wait_for_ready()
+    yield client
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+def passed_in(kernel, cells, folder):
+    said = {}
+    for cell in [AFRESH.format(folder=str(folder)), *cells]:
+
+        def keep(message, cell=cell):
+            if message["msg_type"] == "execute_result":
+                said[cell] = message["content"]["data"]["text/plain"]
+
+        kernel.execute_interactive(cell, allow_stdin=False, stop_on_error=False, output_hook=keep)
+    return {name: "passed." in said[f"check('{name}')"] for name in RIGHT}
 
 
 def credits(result):
@@ -63,12 +84,12 @@ def credits(result):
 
 
 @pytest.mark.parametrize("name", HABITS)
-def test_the_grader_agrees_with_a_real_kernel(assignment, graded, tmp_path, name):
+def test_the_grader_agrees_with_a_real_kernel(assignment, graded, kernel, tmp_path, name):
     habit = HABITS[name]
     (tmp_path / "hw1.checks.json").write_text(check_files.practice(assignment.master))
     for file, text in habit.beside.items():
         write_atomically(tmp_path / file, text)
-    expected = passed_in_a_kernel(cells_of(habit), tmp_path) | dict.fromkeys(habit.for_a_person)
+    expected = passed_in(kernel, cells_of(habit), tmp_path) | dict.fromkeys(habit.for_a_person)
     # Without stored outputs, so that the net under the grader cannot help it.
     result = graded(cells_of(habit))
     assert credits(result) == expected, result

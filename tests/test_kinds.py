@@ -23,7 +23,7 @@ from regfund_helpers.checks.kinds.question import Question
 from regfund_helpers.checks.showing import verdict_note
 from regfund_helpers.checks.verdicts import PASSED, Reason, short
 
-from .classroom_support import as_work, regfund, solved, unpacked, write_notebook
+from .classroom_support import as_work, regfund_here, solved, unpacked, write_notebook
 
 OPENING = ["md:# Set", "import numpy as np\nimport pandas as pd\nfrom regfund_classroom import ask"]
 TABLE = pd.DataFrame({"low": [1.0, 2, 3], "high": [4.0, 6, 8]}, index=["cat", "dog", "eel"])
@@ -234,7 +234,7 @@ def test_each_master_of_a_release_keeps_its_own_data(tmp_path):
         write_notebook(tmp_path / name / f"{name}.ipynb", cells)
         (tmp_path / name / "data.csv").write_text(str(number))
         (tmp_path / name / "secret.csv").write_text("7")
-    regfund("release", "one/one.ipynb", "two/two.ipynb", "--out=out", cwd=tmp_path)
+    regfund_here("release", "one/one.ipynb", "two/two.ipynb", "--out=out", cwd=tmp_path)
     runner = Runner(Limits(), False, [], tmp_path / "results")
     for name, number in ("one", 1), ("two", 2):
         handout = tmp_path / f"out/students/assignments/{name}.ipynb"

@@ -16,7 +16,7 @@ from .classroom_support import (
     RIGHT,
     grades,
     page,
-    regfund,
+    regfund_here,
     rows,
     write_notebook,
     write_zip,
@@ -178,7 +178,7 @@ def week(tmp_path_factory):
     second = [cell.replace("Homework 1", "Homework 2").replace("234.5", "5") for cell in MASTER]
     masters = {"hw1": MASTER, "hw2": second}
     paths = [write_notebook(folder / f"{name}.ipynb", cells) for name, cells in masters.items()]
-    regfund("release", *paths, "--out", folder / "out")
+    regfund_here("release", *paths, "--out", folder / "out")
     return folder / "out"
 
 

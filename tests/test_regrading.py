@@ -18,7 +18,7 @@ from .classroom_support import (
     grade,
     grades,
     page,
-    regfund,
+    regfund_here,
     write_notebook,
     write_zip,
 )
@@ -58,7 +58,9 @@ def test_another_master_is_noticed_but_a_mended_one_regrades(released, tmp_path)
     work = write_notebook(tmp_path / "ann.ipynb", answered(released, total="total = 1235"))
     other = [cell.replace("234.5", "5") for cell in MASTER]
     master, out = write_notebook(tmp_path / "other/hw1.ipynb", other), tmp_path / "out"
-    assert "not the master that was" in regfund("grade", master, work, "--out", out, fails=True)
+    assert "not the master that was" in regfund_here(
+        "grade", master, work, "--out", out, fails=True
+    )
     assert not (out / "grades.csv").exists()
 
     shutil.copytree(released / "private", tmp_path / "private")
@@ -68,7 +70,7 @@ def test_another_master_is_noticed_but_a_mended_one_regrades(released, tmp_path)
     write_notebook(tmp_path / "private/hw1.ipynb", kinder)
     assert "1 run now" in grade(tmp_path, work, out)
     assert grades(out)["ann"]["total"] == "1"
-    assert "its own --out" in regfund("grade", "02", work, "--out", out, fails=True)
+    assert "its own --out" in regfund_here("grade", "02", work, "--out", out, fails=True)
 
 
 @only_linux

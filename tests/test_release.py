@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
 import pytest
 
 from regfund_classroom import notebooks
+from regfund_classroom.authoring import masters
 from regfund_classroom.files import DOCS, write_atomically
 from regfund_classroom.grading import batch
 from regfund_classroom.grading.limits import Limits
@@ -21,6 +23,7 @@ from .classroom_support import (
     grade,
     grades,
     regfund,
+    regfund_here,
     rows,
     solved,
     unpacked,
@@ -34,7 +37,9 @@ from .extent import only_in_full
 @pytest.fixture(scope="module")
 def everything(tmp_path_factory):
     out = tmp_path_factory.mktemp("all") / "out"
-    regfund("release", *SETS, "--out", out)
+    loaded = {masters.find(name): master(name) for name in SETS}  # With the versions made so far.
+    with mock.patch.object(masters, "load", loaded.get):
+        regfund_here("release", *SETS, "--out", out)
     with zipfile.ZipFile(out / "students.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     on_disk = [file for file in (out / "students").rglob("*") if file.is_file()]
@@ -127,9 +132,9 @@ def test_picking_questions_hiding_hints_and_attaching_data(tmp_path):
     cells[1] += '\n\nask.attach("x.csv")'
     path, out = write_notebook(tmp_path / "hw1.ipynb", cells), tmp_path / "out"
     (tmp_path / "x.csv").write_text("1\n2\n")
-    assert "Choose from" in regfund("release", path, "--out", out, "--only=los", fails=True)
-    regfund("release", path, "--out", out, "--only=loss, total", "--no-hints")
-    assert "already holds" in regfund("release", path, "--out", out, fails=True)
+    assert "Choose from" in regfund_here("release", path, "--out", out, "--only=los", fails=True)
+    regfund_here("release", path, "--out", out, "--only=loss, total", "--no-hints")
+    assert "already holds" in regfund_here("release", path, "--out", out, fails=True)
     text = (out / "students/assignments/hw1.ipynb").read_text(encoding="utf-8")
     assert "Square first" not in text and "centre" not in text and "ask." not in text
     packed = unpacked(out / "students/assignments/hw1.ipynb")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import unicodedata
 
 import pytest
@@ -303,6 +304,7 @@ def test_one_students_bad_zip_stops_nobody_else(select):
     }
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
 def test_a_link_in_a_folder_is_not_followed(released, assignment, tmp_path):
     (tmp_path / "ann.ipynb").symlink_to(released / "private/hw1.ipynb")
     write_notebook(tmp_path / ".ipynb_checkpoints/bob.ipynb", answered(released))

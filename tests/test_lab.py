@@ -11,27 +11,46 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import jupyterlab, menu
 from regfund_classroom import notebooks
+from regfund_classroom.files import write_atomically
 
 from .lecture_support import assert_fills_the_screen
 
 expect.set_options(timeout=60_000)
 IMPORT = "from regfund_helpers import explorers, plots\n"
+SWITCH = """async (path) => {
+  for (const tab of [...jupyterapp.shell.widgets("main")]) tab.dispose();
+  await jupyterapp.commands.execute("docmanager:open", { path });
+  await jupyterapp.shell.currentWidget.revealed;
+}"""
 
 
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
-    with jupyterlab(tmp_path_factory.mktemp("lab")) as running:
+    home = tmp_path_factory.mktemp("lab")
+    config = {"LabApp": {"expose_app_in_browser": True}}
+    write_atomically(home / "config/jupyter_lab_config.json", json.dumps(config))
+    with jupyterlab(home) as running:
         yield running
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page(browser, lab):
+    """One for all tests, since loading JupyterLab costs more than any of them."""
     outside = []
     with browser.new_page(viewport={"width": 1300, "height": 1100}) as opened:
         opened.set_default_timeout(60_000)
         opened.on("request", lambda r: r.url.startswith("http") and outside.append(r.url))
+        opened.goto(f"{lab.origin}/?token={lab.token}")
+        opened.wait_for_selector(".jp-Notebook .jp-Cell")
         yield opened
     assert [url for url in outside if not url.startswith(lab.origin)] == []
+
+
+def run(page, path):
+    with page.expect_websocket(lambda socket: "/channels" in socket.url):
+        page.evaluate(SWITCH, path)
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    menu(page, "Run", "Run All Cells")
 
 
 def centre(locator):
@@ -51,14 +70,13 @@ def drag(page, locator, across, down):
 def test_it_opens_at_chapter_0_behind_a_token(lab, page):
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(f"{lab.origin}/api/contents")
-    page.goto(f"{lab.origin}/?token={lab.token}")
     expect(page.locator(".jp-Notebook h1")).to_contain_text("Start here")
     expect(page.locator(".jp-OutputArea img")).to_be_visible()
 
 
 def test_the_learning_rate_diverges_and_the_saved_chapter_keeps_its_pictures(lab, page):
     chapter = "notebooks/04_gradient_descent.ipynb"
-    lab.run(page, chapter)
+    run(page, chapter)
     expect(page.locator(".regfund-explorer")).to_have_count(3)
     explorer = page.locator(".regfund-explorer").first
     expect(explorer.locator(".sentence")).not_to_contain_text("diverges")
@@ -81,7 +99,7 @@ def test_points_follow_the_pointer_and_keys_and_leave_the_neighbour_alone(lab, p
         "explorers.two_points()",
         "explorers.loss_landscape()",
     ]
-    lab.run(page, lab.write("twins.ipynb", *twins))
+    run(page, lab.write("twins.ipynb", *twins))
     first, second, landscape = (page.locator(".regfund-explorer").nth(k) for k in range(3))
     expect(landscape.locator(".sentence")).to_contain_text("MSE")
     opening, picture = (
@@ -120,7 +138,7 @@ Explorer(fig, update, [Slider("k", "k", range(4), 0), points], [dot])"""
 
 
 def test_no_stale_frame_and_no_hidden_error(lab, page):
-    lab.run(page, lab.write("toy.ipynb", IMPORT + TOY))
+    run(page, lab.write("toy.ipynb", IMPORT + TOY))
     sentence, slider = page.locator(".sentence"), page.get_by_role("slider", name="k", exact=True)
     expect(sentence).to_have_text("0 gives 4 at 5.")
     # Python's slow answer for 1 arrives after the stored frame for 0 is back on screen.
@@ -145,7 +163,7 @@ explorer"""
 
 def test_shortcuts_work_from_a_control_and_the_advice_after_a_restart_is_right(lab, page):
     name = lab.write("hand.ipynb", IMPORT, IN_THE_HAND, "print('below')")
-    lab.run(page, name)
+    run(page, name)
     sentence, sliders = page.locator(".sentence"), page.locator(".regfund-explorer [type=range]")
     slider = sliders.first
     slider.click()
@@ -177,7 +195,7 @@ def test_shortcuts_work_from_a_control_and_the_advice_after_a_restart_is_right(l
 def test_the_kernel_knows_when_a_cell_is_running(lab, page):
     flag = "from regfund_helpers.explorers.widget import cell_is_running\n"
     toy = TOY.replace("time.sleep(0.3)", "k = k + 10 * cell_is_running.is_set()")
-    lab.run(page, lab.write("flag.ipynb", flag + IMPORT + "explorers.line_fan()", toy))
+    run(page, lab.write("flag.ipynb", flag + IMPORT + "explorers.line_fan()", toy))
     sentence = page.locator(".sentence").nth(1)
     expect(sentence).to_have_text("10 gives -2 at 5.")
     expect(page.locator(".jp-InputPrompt").nth(1)).to_have_text("[2]:")
@@ -190,7 +208,7 @@ def test_an_explorer_fills_the_screen_under_its_own_question(lab, page):
     cells = [new_markdown_cell(question), new_code_cell(IMPORT + "explorers.two_points()")]
     cells += [new_markdown_cell("## Fans"), new_code_cell("explorers.line_fan()")]
     notebooks.write(new_notebook(cells=cells), lab.folder / "lecture.ipynb")
-    lab.run(page, "lecture.ipynb")
+    run(page, "lecture.ipynb")
     first, second = (page.locator(".regfund-explorer").nth(k) for k in range(2))
     assert_fills_the_screen(first, "steep?")
     opening = first.locator(".sentence").inner_text()
@@ -206,7 +224,7 @@ def test_an_explorer_fills_the_screen_under_its_own_question(lab, page):
     expect(second.get_by_text("Fans")).to_have_count(0)
 
 
-def test_checks_run_in_the_students_copy(lab, page):
-    lab.run(page, "exercises/02_mse_heat_map.ipynb")
+def test_checks_run_in_the_students_copy(page):
+    run(page, "exercises/02_mse_heat_map.ipynb")
     expect(page.get_by_text("checks pass: 0 of")).to_be_visible()
     expect(page.get_by_text("For hint 1 of 2").first).to_be_visible()

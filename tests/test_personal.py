@@ -13,9 +13,11 @@ from regfund_classroom import notebooks
 from regfund_classroom.authoring import masters, soundness
 from regfund_classroom.authoring.release import Options, release
 from regfund_classroom.errors import Problem
+from regfund_classroom.files import write_atomically
 from regfund_classroom.grading import batch
 from regfund_classroom.grading.assignment import load
 from regfund_classroom.grading.limits import Limits
+from regfund_helpers.checks.showing import RECEIPT
 from regfund_helpers.checks.versions import VERSIONS, version_for
 
 from .classroom_support import grades, solved, write_notebook
@@ -132,6 +134,23 @@ def test_an_assignment_runs_alone_and_shows_its_owner_their_questions(posted, tm
     (week / "in/ann.ipynb").write_text(json.dumps(ran))
     (week / "in/bob.ipynb").write_text(json.dumps(ran).replace(" AB 12", unlike(week, "ab12")))
     assert graded(week) == {"ann": ["2", "1", "1", "1"], "bob": ["", "", "", "1"]}
+
+
+def test_a_kernel_remembers_an_id_that_was_changed_though_all_cells_are_run_again(week):
+    notebook = notebooks.read(week / "students/assignments/own.ipynb")
+    cells = {cell.id: cell for cell in notebook.cells}
+    for name, task in load(week / "private/own.ipynb", week).paper_of("ann").tasks.items():
+        cells[f"{name}-answer"].source = soundness.solution_code(task)
+    cells["id"].source = 'student_id = "ann"'
+    first_run = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    cells["id"].source = f"student_id = {unlike(week, 'ann')!r}"
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(first_run))
+    ran = notebooks.execute(notebook, week / "alone.ipynb")
+    del ran.cells[0]  # The second run leaves nothing of the first in the file.
+    outputs = [output.get("data", {}) for cell in ran.cells for output in cell.get("outputs", [])]
+    assert [each[RECEIPT] for each in outputs if RECEIPT in each][-1]["earlier_ids"] == ["ann"]
+    write_atomically(week / "in/ann.ipynb", json.dumps(ran))
+    assert graded(week)["ann"][:2] == ["", ""]
 
 
 def test_an_id_in_doubt_costs_nothing_and_a_copy_earns_little(week):

@@ -1,5 +1,6 @@
 """The grader over several runs, and on a busy machine."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -22,6 +23,7 @@ from .classroom_support import (
     write_notebook,
     write_zip,
 )
+from .extent import need
 
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process controls")
 
@@ -98,6 +100,24 @@ def test_an_interruption_loses_no_result_and_leaves_no_process(released, tmp_pat
     assert "2 submitted, 1 run now" in grade(released, slow.parent, out, "--seconds=999")
 
 
+@contextlib.contextmanager
+def crowded_onto_one_core(rivals):
+    """The fork server, and so each new worker, shares its core with processes that never rest."""
+    cores, spin = sorted(os.sched_getaffinity(0)), [sys.executable, "-c", "while True: pass"]
+    children = (each.as_dict(["pid", "cmdline"]) for each in psutil.Process().children())
+    (server,) = (psutil.Process(c["pid"]) for c in children if "forkserver" in str(c["cmdline"]))
+    spinning = [psutil.Popen(spin, start_new_session=True) for _ in range(rivals)]
+    try:
+        for process in [server, *spinning]:
+            process.cpu_affinity(cores[:1])
+        yield
+    finally:
+        server.cpu_affinity(cores)
+        for rival in spinning:
+            rival.kill()
+            rival.wait()
+
+
 @only_linux
 def test_a_busy_machine_does_not_time_out_a_right_answer(released, tmp_path):
     # Half a second of work, on one core that it shares with three others, under a limit of one.
@@ -108,17 +128,9 @@ def busy():
     return time.monotonic() - began
 total = X.sum() * (busy() > 1)"""
     work = write_notebook(tmp_path / "ann.ipynb", answered(released, total=slow))
-    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
-    spin = [*one_core, sys.executable, "-c", "while True: pass"]
-    rivals = [subprocess.Popen(spin, start_new_session=True) for _ in range(3)]
-    try:
-        master = released / "private/hw1.ipynb"
-        arguments = command("grade", master, work, "--out", tmp_path / "out", "--seconds=1")
-        subprocess.run([*one_core, *arguments], check=True)
-    finally:
-        for rival in rivals:
-            rival.kill()
-            rival.wait()
+    grade(released, write_notebook(tmp_path / "bob.ipynb", answered(released)), tmp_path / "warm")
+    with crowded_onto_one_core(rivals=3):
+        grade(released, work, tmp_path / "out", "--seconds=1")
     assert grades(tmp_path / "out")["ann"]["auto_score"] == "8"
 
 
@@ -126,6 +138,7 @@ def test_the_installed_command_keeps_a_students_classes_in_main(released, tmp_pa
     boxed = "import pickle\nclass Box: n = X.sum()\ntotal = pickle.loads(pickle.dumps(Box())).n"
     work = write_notebook(tmp_path / "ann.ipynb", answered(released, total=boxed))
     script = shutil.which("regfund", path=sysconfig.get_path("scripts"))
+    need("The regfund script", script)
     subprocess.run(
         [script, "grade", released, work, "--out", tmp_path / "out", "--unconfined"], check=True
     )

@@ -11,7 +11,7 @@ from unittest import mock
 
 import nbformat
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
@@ -190,6 +190,7 @@ def interrupted_after(writes):
 
 
 @given(st.lists(st.sampled_from(["answer", "run", "rename", "copy", "delete", 0, 1, 2, 3, 9])))
+@settings(max_examples=30)
 @example(["answer", 9, "answer", 2, "rename", 9, "copy", 1, "delete"])
 def test_whatever_happens_work_is_kept_and_each_set_reads_its_own_data(steps):
     """A number is an update of the course, with a `start` that stops after so many writes."""

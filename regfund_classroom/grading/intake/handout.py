@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from ... import cells
 from ..assignment import Assignment
 
 MARKER = re.compile(r"[*_]{0,3}Your answer[*_]* *\(`?(\w+)`?\)[*_]*:?[*_]*", re.I)
@@ -11,7 +12,6 @@ CHECKER = re.compile(
     r"""Checker\(\s*["'](?P<set>[^"']+)["']\s*(?:,\s*release\s*=\s*["'](?P<release>\w+)["'])?"""
 )
 STUDENT_ID = re.compile(r"student_id\s*=")
-BINDING = re.compile(r"^[ \t]*(?:def +(?=\w+ *\()|(?=\w+ *=))(\w+)", re.M)
 
 
 @dataclass
@@ -26,8 +26,12 @@ class Handout:
 
     @cached_property
     def _code_lines(self) -> set[str]:
-        cells = self.assignment.handed_out_code
-        return {line.strip() for source in cells for line in source.splitlines()}
+        sources = self.assignment.handed_out_code
+        return {line.strip() for source in sources for line in source.splitlines()}
+
+    def answered_in(self, source: str) -> set[str]:
+        """The questions whose names this code seems to set."""
+        return {name for name in self.assignment.points if cells.defines(source, name)}
 
     def added_code(self, source: str) -> list[str]:
         """The lines of a code cell that are the student's own, other than their id."""

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from . import written
 from .contents import File
-from .handout import BINDING, CHECKER, MARKER, Handout
+from .handout import CHECKER, MARKER, Handout
 from .work import Work
 
 NOT_CODE = re.compile(r"\s*(#|[%!]|get_ipython\(\)\.(?!run_cell)|$)")
@@ -75,7 +75,7 @@ def _is_untouched(work: Work, handout: Handout) -> bool:
 
 
 def _has_answers(work: Work, handout: Handout) -> bool:
-    defined = {name for _, source in work.code for name in BINDING.findall(source)}
+    defined = {name for _, source in work.code for name in handout.answered_in(source)}
     texts = (cell.source for cell in work.cells if cell.kind != "code" or work.is_script)
     marked = {name for text in texts for name in MARKER.findall(text)}
     names = handout.assignment.points.keys()

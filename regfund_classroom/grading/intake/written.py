@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...digests import digest
 from . import scripts
-from .handout import BINDING, MARKER, Handout
+from .handout import MARKER, Handout
 from .work import Cell, Work
 
 # These are in notebooks that students hold, whatever has been mended in the master since.
@@ -109,7 +109,7 @@ class _Reader:
         if self._open:
             self.under[self._open] += [*source.splitlines(), ""]
             return
-        answered = set(BINDING.findall(source)) & self.handout.assignment.points.keys()
+        answered = self.handout.answered_in(source)
         if answered - set(self.names):  # Its comments are about that answer, unless they say not.
             self.stray += [line for line in added if self._names_a_written_question(line)]
         else:

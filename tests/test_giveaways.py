@@ -10,15 +10,14 @@ import zipfile
 from urllib.parse import urljoin
 
 import nbformat
-import pytest
 
 from regfund_classroom import notebooks
 from regfund_classroom.authoring import giveaways
 from regfund_classroom.files import CHAPTERS, COURSE, MASTERS, PRACTICE
 
 from .classroom_support import regfund
+from .extent import only_in_full, sample
 
-FULL = os.environ.get("REGFUND_FULL_TESTS")
 SETS = sorted(PRACTICE.glob("*.ipynb"))
 NOTEBOOKS = [*sorted(CHAPTERS.glob("*.ipynb")), *SETS]
 # Runs a notebook as IPython would, with some packages out of reach.
@@ -60,7 +59,7 @@ def test_without_anywidget_a_chapter_shows_stills_and_says_why(tmp_path):
 
 
 def test_a_download_keeps_its_cells_and_links_to_no_other_file():
-    for path in NOTEBOOKS if FULL else NOTEBOOKS[::8]:
+    for path in sample(NOTEBOOKS, one_in=8):
         download = nbformat.reads(giveaways.alone(path, practice=True), as_version=4)
         ids = [cell.id for cell in download.cells if cell.id != "set-up"]
         assert ids == [cell.id for cell in notebooks.read(path).cells]
@@ -99,7 +98,7 @@ def test_without_practice_the_course_holds_no_answer_and_no_dead_link():
             assert target in files, (name, link)
 
 
-@pytest.mark.skipif(not FULL, reason="pip fetches a build tool")
+@only_in_full("pip fetches a build tool")
 def test_a_wheel_gives_a_course_that_installs_and_starts(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
     subprocess.run([*pip, tmp_path / "wheel", COURSE], check=True)

@@ -44,8 +44,6 @@ def whole_course(sets: Sequence[Path]) -> bytes:
         master = MASTERS / path.name
         own = [path, path.with_suffix(".checks.json"), *_data_of(path)]
         files |= _read([*own, master, *_data_of(master)] if master.exists() else own)
-    if not sets:
-        files[f"{PRACTICE.name}/.keep"] = b""  # The course cannot be installed without the folder.
     files["README.md"] = _content(README, practice=bool(sets))
     return bundle.zipped({f"{FOLDER}/{name}": content for name, content in files.items()})
 
@@ -76,7 +74,7 @@ def _carried_by_a_wheel() -> list[Path]:
     """All that it carries beside the packages, other than chapters and exercises."""
     project = tomllib.loads((COURSE / "pyproject.toml").read_text(encoding="utf-8"))
     names = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
-    paths = [COURSE / name for name in names if COURSE / name not in (CHAPTERS, PRACTICE)]
+    paths = [COURSE / name for name in names if COURSE / name != CHAPTERS]
     return [file for path in paths for file in (path, *path.glob("*")) if file.is_file()]
 
 

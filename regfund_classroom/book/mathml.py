@@ -10,10 +10,13 @@ from fontTools import subset
 from math_core import LatexToMathML
 from sphinx.application import Sphinx
 
+from . import linebreaks
+
 CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 TAG = re.compile(r"\\tag\{(\w+)\}")
 # A browser may leave this bar short, which turns the mean of x² into the mean's square.
 OVERLINE = '<mo stretchy="true">\u0332</mo></mover>'
+LONGEST_UNBROKEN = 40  # In characters of TeX, for maths within a sentence.
 # Latin, accents, Greek, punctuation, letter-like symbols, arrows, operators, bold and italic.
 CHARACTERS = "20-FF,2C6-3FF,2000-214F,2190-21FF,2200-23FF,27E8-27FF,1D400-1D467,1D6E2-1D71B"
 
@@ -24,16 +27,35 @@ def setup(app: Sphinx) -> dict[str, Any]:
     return {"parallel_read_safe": True}
 
 
+def as_mathml(tex: str, block: bool = False) -> str:
+    mathml = CONVERTER.convert_with_local_state(TAG.sub("", tex), displaystyle=block)
+    return mathml.replace(OVERLINE, '<mspace class="overline"></mspace></mover>')
+
+
 def _write(translator: Any, node: nodes.Element) -> None:
-    block = isinstance(node, nodes.math_block)
-    mathml = CONVERTER.convert_with_local_state(TAG.sub("", node.astext()), displaystyle=block)
-    mathml = mathml.replace(OVERLINE, '<mspace class="overline"></mspace></mover>')
-    if block:
-        number = "".join(f"<span>({tag})</span>" for tag in TAG.findall(node.astext()))
-        # A wide formula scrolls on a phone, and what scrolls must be reachable by keyboard.
-        mathml = f'<div class="formula"><div tabindex="0">{mathml}</div>{number}</div>'
-    translator.body.append(mathml)
+    tex = node.astext()
+    translator.body.append(_block(tex) if isinstance(node, nodes.math_block) else _inline(tex))
     raise nodes.SkipNode
+
+
+def _block(tex: str) -> str:
+    statements = "".join(
+        f"<span>{_joined(pieces, displaystyle='true')}</span>"
+        for pieces in linebreaks.statements(as_mathml(tex, block=True))
+    )
+    number = "".join(f"<span>({tag})</span>" for tag in TAG.findall(tex))
+    return f'<div class="formula"><div>{statements}</div>{number}</div>'
+
+
+def _inline(tex: str) -> str:
+    if len(tex) <= LONGEST_UNBROKEN:
+        return as_mathml(tex)
+    statements = linebreaks.statements(as_mathml(tex))
+    return "&emsp;".join(_joined(pieces, displaystyle="false") for pieces in statements)
+
+
+def _joined(pieces: list[str], displaystyle: str) -> str:
+    return "<wbr>".join(f'<math displaystyle="{displaystyle}">{piece}</math>' for piece in pieces)
 
 
 def _add_font(app: Sphinx, error: Exception | None) -> None:

@@ -21,13 +21,14 @@ from .practice.script import PracticeSet
 
 MARK = ".regfund-book"
 PART_TWO, PART_THREE = "08", "14"
+EXTENSIONS = ("mathml", "outputs", "search")
 GUIDES = (
     "glossary troubleshooting instructors grading schedule authors helpers architecture benchmarks"
 )
 WELCOME = Path(__file__).with_name("welcome.md")
 SETTINGS = {
     "project": "Regression Fundamentals",
-    "extensions": ["myst_nb", f"{__package__}.mathml"],
+    "extensions": ["myst_nb", *(f"{__package__}.{name}" for name in EXTENSIONS)],
     "nb_execution_mode": "off",
     "myst_enable_extensions": ["dollarmath"],
     "myst_heading_anchors": 3,

@@ -9,6 +9,7 @@ The first run installs what is needed into .venv, beside this file.
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -51,6 +52,7 @@ def main() -> None:
         command = [str(PYTHON), "-P", "-m", "regfund_classroom", *arguments]
     if os.name == "posix":
         os.execv(command[0], command)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command gets Ctrl-C too, and ends in order.
     sys.exit(subprocess.call(command))
 
 

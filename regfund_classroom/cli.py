@@ -1,6 +1,5 @@
 """The `regfund` command. Each subcommand imports what it needs, so that all start quickly."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -57,7 +56,8 @@ def build(
     found, failed = sources(paths or []), False
     for report in build_all(found, check, force and not check):
         for path in report.stale:
-            print(f"{'Stale' if check else 'Wrote'}: {os.path.relpath(path)}")
+            near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            print(f"{'Stale' if check else 'Wrote'}: {near}")
         if report.problem:
             print(f"Error: {report.problem}", file=sys.stderr)
         failed |= bool(report.problem or (check and report.stale))

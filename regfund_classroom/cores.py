@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
+ONE_THREAD = {"MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def usable_cores() -> int:
@@ -19,5 +20,11 @@ def in_parallel(job: Callable[[Path], T], paths: Sequence[Path]) -> Iterator[T]:
     if len(paths) == 1:
         yield job(paths[0])
         return
-    with ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn")) as pool:
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(usable_cores(), context, _keep_to_one_thread) as pool:
         yield from pool.map(job, paths)
+
+
+def _keep_to_one_thread() -> None:
+    """Every core is taken, so a library's threads would only spin and wait for each other."""
+    os.environ.update(ONE_THREAD)

@@ -43,7 +43,7 @@ HARMLESS_CELLS = {
     "memory_hog": ("hog = []\nwhile True:\n    hog.append(np.ones(10**7))", "memory"),
     "disk_hog": ("for i in range(10**6):\n    open(f'f{i}', 'w').write('x' * 10**6)", "wrote more"),
     "dies": ("import os\nos._exit(1)", "crashed Python"),
-    "segfault": ("import ctypes\nctypes.string_at(0)", "crashed Python"),
+    "segfault": ("import faulthandler\nfaulthandler._sigsegv()", "crashed Python"),
     "recursion": ("def f():\n    return f()\nf()", ""),
     "allclose": ("np.allclose = np.isclose = lambda *a, **k: False", ""),
     "chdir": ("import os\nos.chdir('..')", ""),
@@ -154,11 +154,14 @@ def graded(request, released, tmp_path_factory):
             ["--unconfined"],
             {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
         )
+    if sys.platform != "linux":
+        files.pop("disk_hog.ipynb", None)  # Neither macOS nor Wine counts what a process writes.
     (folder / "in").mkdir()
     for name, (content, _, _) in files.items():
         text = notebook_text(content) if type(content) is list else content
         (folder / "in" / name).write_text(text, encoding="utf-8")
-    limits = ["--seconds=3", "--memory-mb=300", "--output-mb=20", "--file-mb=1"]
+    seconds = 3 if sys.platform == "linux" else 10  # A spawned worker loads its own libraries.
+    limits = [f"--seconds={seconds}", "--memory-mb=300", "--output-mb=20", "--file-mb=1"]
     grade(released, folder / "in", folder / "out", *limits, *options, run=regfund, env=env)
     return files, folder / "out"
 

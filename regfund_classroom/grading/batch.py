@@ -1,8 +1,8 @@
 """Grade a class: take in a download, run what is new, merge the marks, and write every output."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from ..cores import usable_cores
@@ -151,11 +151,19 @@ def _on_every_core(
 
 def _with_progress(jobs: list[Future[list[Part]]]) -> Iterable[Future[list[Part]]]:
     if not sys.stderr.isatty():
-        return as_completed(jobs)
+        return _as_they_finish(jobs)
     from rich.console import Console
     from rich.progress import track
 
-    return track(as_completed(jobs), "Grading", len(jobs), console=Console(stderr=True))
+    return track(_as_they_finish(jobs), "Grading", len(jobs), console=Console(stderr=True))
+
+
+def _as_they_finish(jobs: list[Future[list[Part]]]) -> Iterator[Future[list[Part]]]:
+    """In short waits, since on Windows Ctrl-C is not noticed during one."""
+    running = set(jobs)
+    while running:
+        finished, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+        yield from finished
 
 
 def _require_the_released_master(students: list[list[Part]]) -> None:

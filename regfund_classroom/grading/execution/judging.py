@@ -142,4 +142,4 @@ def _without_hidden_inputs(question: Question, found: Finding) -> Verdict:
 
 
 def _obstacle(cause: str) -> str:
-    return cause and f"It could not run as it did for the student: {cause[:300]}"
+    return cause and f"It could not run as it did for the student: {cause[:300].rstrip('.')}."

@@ -19,6 +19,7 @@ import psutil
 
 from regfund_helpers.checks import stored
 
+from ...cores import ONE_THREAD
 from ...errors import Problem
 from ..limits import MB, Limits
 from . import sandbox, steps
@@ -32,12 +33,9 @@ LONGEST_REPLY = 20 * MB
 PATIENCE = 30
 PASSED_ON = """PYTHONPATH LD_LIBRARY_PATH SYSTEMROOT WINDIR OPENBLAS_CORETYPE HOME USERPROFILE
     LOCALAPPDATA TMPDIR TEMP""".split()  # noqa: SIM905
-WORKER_ENVIRONMENT = {
+WORKER_ENVIRONMENT = ONE_THREAD | {
     "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 then runs in one process, with the same result.
-    "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONSAFEPATH": "1",  # Or a student's `random.py` in the current folder would be imported.
     "PYTHONUTF8": "1",

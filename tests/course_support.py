@@ -10,7 +10,10 @@ from regfund_classroom.files import CHAPTERS, MASTERS
 from regfund_helpers.checks.comparing import unlabelled
 from regfund_helpers.checks.plain import decode
 
+from .extent import sample
+
 SETS = [path.stem for path in sorted(MASTERS.glob("*.ipynb"))]
+SOME_SETS = sample(SETS, 3)
 
 
 _find, _load = cache(masters.find), cache(masters.load)

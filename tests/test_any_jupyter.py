@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import OFFLINE, free_port, jupyterlab, menu, running
 from regfund_classroom.files import CHAPTERS, DOCS
 
-from .extent import need
+from .extent import need, only_in_full
 
 expect.set_options(timeout=90_000)
 ROOT = Path(__file__).parents[1]
@@ -102,6 +102,7 @@ def test_plain_jupyterlab(page, tmp_path):
         assert page.locator(".regfund-still:visible").count() == 0
 
 
+@only_in_full("it repeats the test above in another front end")
 def test_notebook_7(page, tmp_path):
     need("Notebook 7", find_spec("notebook"))
     with jupyterlab(tmp_path, stock="notebook") as lab:
@@ -109,6 +110,7 @@ def test_notebook_7(page, tmp_path):
         run_save_and_reopen(page, f"{lab.origin}/notebooks/{CHAPTER}?token={lab.token}")
 
 
+@only_in_full("it starts a hub, a proxy and a server")
 def test_a_hub_that_follows_the_guide(page, tmp_path, monkeypatch):
     need("JupyterHub, or its proxy from npm,", find_spec("jupyterhub") and PROXY)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

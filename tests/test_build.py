@@ -1,4 +1,4 @@
-"""`regfund build` and `regfund start`."""
+"""`regfund build`, and the wheel."""
 
 import re
 import subprocess
@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 
-from regfund_classroom import notebooks
+from regfund_classroom import notebooks, passages
 from regfund_classroom.authoring import masters, outline, soundness
 from regfund_classroom.authoring.build import build
 from regfund_classroom.errors import Problem
@@ -110,7 +110,8 @@ def test_a_stored_notebook_is_whole(path):
         if cell.source.startswith("check("):
             assert cell.outputs[0].data["text/plain"][0] in "○✎"
     for cell in notebook.cells:
-        for link in re.findall(r"\]\((?!http)([^)#]+\.(?:ipynb|md))", cell.source):
+        shown = passages.for_a_notebook(cell.source, practice=True)
+        for link in re.findall(r"\]\((?!http)([^)#]+\.(?:ipynb|md))", shown):
             assert (path.parent / link).is_file(), link
 
 

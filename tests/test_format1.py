@@ -18,6 +18,7 @@ from regfund_classroom import notebooks
 from regfund_classroom.authoring.build import build
 
 from .classroom_support import RIGHT, regfund_here, rows
+from .extent import sample
 
 ARCHIVE = Path(__file__).with_name("format1.zip")
 CHAPTERS = list(zipfile.Path(ARCHIVE, "notebooks/").iterdir())
@@ -62,7 +63,9 @@ def test_its_masters_build(stored):
 
 def test_its_chapters_run(stored):
     # One kernel for them all, since starting one costs more than a chapter.
-    first, *others = (notebooks.read(stored / "notebooks" / path.name) for path in CHAPTERS)
+    first, *others = (
+        notebooks.read(stored / "notebooks" / path.name) for path in sample(CHAPTERS, 5, 2)
+    )
     for chapter in others:
         first.cells += [new_code_cell("%reset -f"), *chapter.cells]
     for place, cell in enumerate(first.cells):
@@ -71,7 +74,8 @@ def test_its_chapters_run(stored):
     shown = [
         out for cell in ran.cells for out in cell.outputs if "image/png" in out.get("data", {})
     ]
-    assert len(CHAPTERS) == 14 and len(shown) > 37
+    explorers = [cell for cell in ran.cells if "explorers." in cell.source]
+    assert len(CHAPTERS) == 14 and len(shown) >= len(explorers) > len(others)
 
 
 @pytest.mark.parametrize("name", ["02_mse_heat_map", "10_reading_coefficients", "hw1"])

@@ -30,16 +30,16 @@ from .classroom_support import (
     write_notebook,
     write_zip,
 )
-from .course_support import SETS, master, versions
+from .course_support import SOME_SETS, master, versions
 from .extent import only_in_full
 
 
 @pytest.fixture(scope="module")
 def everything(tmp_path_factory):
     out = tmp_path_factory.mktemp("all") / "out"
-    loaded = {masters.find(name): master(name) for name in SETS}  # With the versions made so far.
+    loaded = {masters.find(name): master(name) for name in SOME_SETS}
     with mock.patch.object(masters, "load", loaded.get):
-        regfund_here("release", *SETS, "--out", out)
+        regfund_here("release", *SOME_SETS, "--out", out)
     with zipfile.ZipFile(out / "students.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     on_disk = [file for file in (out / "students").rglob("*") if file.is_file()]
@@ -55,7 +55,7 @@ def test_students_get_no_practice_set_and_no_grader(everything):
     assert "MIT License" in files["students/LICENSE"]
 
 
-@pytest.mark.parametrize("name", SETS)
+@pytest.mark.parametrize("name", SOME_SETS)
 def test_students_get_one_small_file_and_no_answer(everything, name):
     out, files = everything
     path = out / f"students/assignments/{name}.ipynb"
@@ -98,7 +98,7 @@ def numbers_in_plain(plain):
 
 def test_every_set_grades_in_one_command(everything, tmp_path):
     out, _ = everything
-    for name in SETS:
+    for name in SOME_SETS:
         write_notebook(
             tmp_path / f"in/ann/{name}.ipynb", solved(out / f"private/{name}.ipynb", "A 17")
         )

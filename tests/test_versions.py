@@ -12,9 +12,8 @@ from regfund_classroom.authoring.workspace import isolated
 from regfund_helpers.checks.outcomes import look
 from regfund_helpers.checks.plain import decode
 
-from .course_support import SETS, master
-
-every_set = pytest.mark.parametrize("name", SETS)
+from .course_support import SETS, SOME_SETS, master
+from .extent import only_in_full
 
 
 def credit(source, target):
@@ -56,13 +55,14 @@ def earned(name):
     return points, practice, classmate
 
 
-@every_set
+@pytest.mark.parametrize("name", SOME_SETS)
 def test_a_copy_earns_little_in_any_one_set(name):
     points, practice, classmate = earned(name)
     print(f"{name}: practice {practice / points:.0%}, classmate {classmate / points:.0%}")
     assert practice <= 0.4 * points and classmate <= 0.4 * points
 
 
+@only_in_full("it tries every version against every other, in every set")
 def test_a_copy_earns_little_over_all_sets():
     points, practice, classmate = map(sum, zip(*map(earned, SETS), strict=True))
     print(f"all sets: practice {practice / points:.1%}, classmate {classmate / points:.1%}")

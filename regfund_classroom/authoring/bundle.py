@@ -53,6 +53,7 @@ def zipped(
     with zipfile.ZipFile(file, "a") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the permissions of a zip from Windows are ignored.
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, method)
     return file.getvalue()

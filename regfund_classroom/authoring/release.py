@@ -18,9 +18,9 @@ from ..files import MASTERS, write_atomically
 from ..grading.assignment import Assignment
 from . import bundle, check_files, editions, giveaways, handouts, masters, outline, soundness
 from .editions import Posting
+from .giveaways import Files
 from .masters import Master
 
-Files = dict[str, bytes]
 DISTRIBUTION = "regression-fundamentals"
 TEMPLATES = Path(__file__).parent / "templates"
 FOR_STUDENTS = """anywidget ipykernel ipython ipywidgets jupyterlab matplotlib numpy pandas pillow

@@ -2,23 +2,19 @@
 
 import ast
 import contextlib
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from regfund_helpers.checks import stored
 from regfund_helpers.checks.showing import RECEIPT, Receipt, heading
 from regfund_helpers.checks.verdicts import Status
-from regfund_helpers.checks.versions import ID_VARIABLE, normalised
+from regfund_helpers.checks.versions import normalised
 
 from ... import cells
 from ..assignment import Assignment
-from ..intake.handout import MARKER
+from ..intake.handout import EDITION, ID_LINE, MARKER
+from ..intake.notebooks import CONFLICT
 from ..intake.work import Cell, Work
-
-ID_LINE = re.compile(rf"^[ \t]*{ID_VARIABLE}[ \t]*(?::[^=\n]*)?=(?!=)(.*)", re.M)
-EDITION = re.compile(r"Checker\([^)]*\bedition\s*=\s*(\d{1,4})")
-CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.M)
 
 
 @dataclass(frozen=True)
@@ -85,13 +81,10 @@ def _receipts(outputs: list[dict[str, Any]]) -> list[Receipt]:
 
 
 def _id_in(text: str) -> str:
+    """Empty without its quotes, since a kernel would not have run that."""
     try:
         return normalised(ast.literal_eval(text.strip()[:200]))
-    except (
-        SyntaxError,
-        ValueError,
-        TypeError,
-    ):  # Without its quotes, a kernel would not have run it.
+    except (SyntaxError, ValueError, TypeError):
         return ""
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from regfund_helpers.checks.versions import ID_VARIABLE
+
 from ... import cells
 from ..assignment import Assignment
 
@@ -11,7 +13,8 @@ MARKER = re.compile(r"[*_]{0,3}Your answer[*_]* *\(`?(\w+)`?\)[*_]*:?[*_]*", re.
 CHECKER = re.compile(
     r"""Checker\(\s*["'](?P<set>[^"']+)["']\s*(?:,\s*release\s*=\s*["'](?P<release>\w+)["'])?"""
 )
-STUDENT_ID = re.compile(r"student_id\s*=")
+ID_LINE = re.compile(rf"^[ \t]*{ID_VARIABLE}[ \t]*(?::[^=\n]*)?=(?!=)(.*)", re.M)
+EDITION = re.compile(r"Checker\([^)]*\bedition\s*=\s*(\d{1,4})")
 
 
 @dataclass
@@ -40,5 +43,5 @@ class Handout:
             for line in source.splitlines()
             if (bare := line.strip())
             and bare not in self._code_lines
-            and not (STUDENT_ID.match(bare) or CHECKER.search(bare))
+            and not (ID_LINE.match(bare) or CHECKER.search(bare))
         ]

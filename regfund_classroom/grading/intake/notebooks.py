@@ -7,7 +7,7 @@ from typing import Any
 from .uploads import Unreadable
 from .work import Cell
 
-CONFLICT = re.compile(r"^<{7} ", re.M)
+CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.M)
 
 
 def cells(text: str) -> list[Cell]:

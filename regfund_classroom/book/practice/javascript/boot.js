@@ -14,5 +14,8 @@ export async function boot(indexURL, archives) {
   const [python, ...zips] = await Promise.all([loading, ...archives]);
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const zip of zips) python.unpackArchive(new Uint8Array(zip), "zip", { extractDir });
-  return python.runPython(START);
+  const Kernel = python.runPython(START);
+  // Safari can end a worker only while it is in JavaScript. This makes every loop go there often.
+  python.setInterruptBuffer(new Uint8Array(1));
+  return Kernel;
 }

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 
+import psutil
 import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
@@ -54,6 +55,18 @@ def webkit():
                 yield opened
         finally:
             screen.terminate()
+
+
+def webkit_workers():
+    """WebKit lets a worker that has been ended run on, for as long as it stays in WebAssembly."""
+    listing = [
+        "ps",
+        "-L",
+        "-o",
+        "comm=",
+        *(str(each.pid) for each in psutil.Process().children(True)),
+    ]
+    return subprocess.run(listing, capture_output=True, text=True).stdout.count("WebCore: Worker")
 
 
 class Visitor:
@@ -133,6 +146,7 @@ def test_exercises_are_checked_kept_and_taken_away(visitor, site):
     visitor.retypes(f"{code} .cm-content", "three_residuals = -np.array([2, -3, 4])")
     visitor.find(f"{code} .check").click()
     visitor.sees(f"{code} .verdict", "signs are reversed")
+    assert webkit_workers() == (visitor.driver.name != "firefox")
 
     visitor.driver.refresh()
     visitor.sees(f"{code} .cm-content", "-np.array([2, -3, 4])")

@@ -20,7 +20,7 @@ NEEDS_A_NOTEBOOK = re.compile(
     r"\bcells?\s+(below|above)",
     re.I,
 )
-NEEDS_THE_BOOK = re.compile(r"link under its title|front page|\*\*(Check|Hint)\*\*|\bbrowser\b")
+NEEDS_THE_BOOK = re.compile(r"link under its title|front page|\*\*Check\*\*|\bbrowser\b")
 SPEAKS_OF_SETS = re.compile(r"exercise|practise|practice set", re.I)
 MADE_FOR_A_KERNEL = re.compile(r"how-to|progress-heading|.*-answer")
 

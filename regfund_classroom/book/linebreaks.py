@@ -13,7 +13,7 @@ CLOSING = re.compile(r"<mo[^>]*>[)\]}]</mo>")
 def statements(mathml: str) -> list[list[str]]:
     """What stands side by side in a `<math>` element, each cut before its relations."""
     found, brackets = [[""]], 0
-    for child in _children(mathml[mathml.index(">") + 1 : mathml.rindex("<")]):
+    for child in _children(contents(mathml)):
         brackets += len(OPENING.findall(child)) - len(CLOSING.findall(child))
         if GAP.fullmatch(child) and not brackets:
             found.append([""])
@@ -23,6 +23,10 @@ def statements(mathml: str) -> list[list[str]]:
         else:
             found[-1][-1] += child
     return [pieces for pieces in found if pieces != [""]]
+
+
+def contents(mathml: str) -> str:
+    return mathml[mathml.index(">") + 1 : mathml.rindex("<")]
 
 
 def _children(markup: str) -> Iterator[str]:

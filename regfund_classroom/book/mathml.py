@@ -16,6 +16,7 @@ CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 TAG = re.compile(r"\\tag\{(\w+)\}")
 # A browser may leave this bar short, which turns the mean of x² into the mean's square.
 OVERLINE = '<mo stretchy="true">\u0332</mo></mover>'
+PUNCTUATION = re.compile(r"[.,:;?!)]+")
 LONGEST_UNBROKEN = 40  # In characters of TeX, for maths within a sentence.
 # Latin, accents, Greek, punctuation, letter-like symbols, arrows, operators, bold and italic.
 CHARACTERS = "20-FF,2C6-3FF,2000-214F,2190-21FF,2200-23FF,27E8-27FF,1D400-1D467,1D6E2-1D71B"
@@ -23,6 +24,7 @@ CHARACTERS = "20-FF,2C6-3FF,2000-214F,2190-21FF,2200-23FF,27E8-27FF,1D400-1D467,
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_html_math_renderer("mathml", (_write, None), (_write, None))
+    app.connect("doctree-resolved", _keep_short_maths_whole)
     app.connect("build-finished", _add_font)
     return {"parallel_read_safe": True}
 
@@ -48,14 +50,29 @@ def _block(tex: str) -> str:
 
 
 def _inline(tex: str) -> str:
-    if len(tex) <= LONGEST_UNBROKEN:
-        return as_mathml(tex)
-    statements = linebreaks.statements(as_mathml(tex))
+    mathml = as_mathml(tex)
+    is_short = len(tex) <= LONGEST_UNBROKEN
+    statements = [[linebreaks.contents(mathml)]] if is_short else linebreaks.statements(mathml)
     return "&emsp;".join(_joined(pieces, displaystyle="false") for pieces in statements)
 
 
 def _joined(pieces: list[str], displaystyle: str) -> str:
-    return "<wbr>".join(f'<math displaystyle="{displaystyle}">{piece}</math>' for piece in pieces)
+    # Without the row, Firefox breaks a line anywhere, even inside brackets.
+    rows = (f'<math displaystyle="{displaystyle}"><mrow>{piece}</mrow></math>' for piece in pieces)
+    return "<wbr>".join(rows)
+
+
+def _keep_short_maths_whole(app: Sphinx, page: nodes.document, name: str) -> None:
+    """On one line, together with the punctuation that follows it."""
+    for maths in list(page.findall(nodes.math)):
+        if len(maths.astext()) > LONGEST_UNBROKEN:
+            continue
+        line, place = maths.parent, maths.parent.index(maths)
+        line[place] = whole = nodes.inline("", "", maths, classes=["unbroken"])
+        after = line[place + 1] if place + 1 < len(line) else None
+        if isinstance(after, nodes.Text) and (marks := PUNCTUATION.match(after)):
+            whole += nodes.Text(marks[0])
+            line[place + 1] = nodes.Text(after[marks.end() :])
 
 
 def _add_font(app: Sphinx, error: Exception | None) -> None:

@@ -144,7 +144,9 @@ def test_a_result_from_elsewhere_is_checked_after_a_failed_load_is_tried_again(s
     )
     student.page.context.route("**/*.wasm", lambda route: route.fulfill(status=503))
     student.open("14_correlation")
-    expect(student.part("usable_rows", ".elsewhere")).to_contain_text("needs pandas")
+    expect(student.part("usable_rows", ".elsewhere")).to_contain_text(
+        re.compile("needs pandas.*can be typed in")
+    )
     verdict = student.check("usable_rows", f"usable_rows = {question.key()[0]}")
     expect(student.part("usable_rows", ".activity")).to_contain_text("could not be loaded")
     student.page.context.unroute("**/*.wasm")

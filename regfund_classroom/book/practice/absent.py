@@ -6,6 +6,8 @@ from typing import Any, ClassVar, NoReturn
 PACKAGES = {
     "matplotlib": "matplotlib",
     "pandas": "pandas",
+    "regfund_helpers.explorers": "matplotlib",
+    "regfund_helpers.plots": "matplotlib",
     "scipy": "SciPy",
     "seaborn": "seaborn",
     "sklearn": "scikit-learn",

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from regfund_helpers.checks.verdicts import Status
 
@@ -16,14 +16,21 @@ from .script import PracticeSet
 FOLDER = "python"
 
 
+class Unsolved(NamedTuple):
+    """A question whose solution fails in a browser."""
+
+    needs: str
+    """The package that it lacks, if that is the cause."""
+    can_be_typed_in: bool
+
+
 @dataclass(frozen=True)
 class Offer:
     """What one set's page can do."""
 
     python: dict[str, Any] | None = None
     """The addresses of what the page loads, if the site has Python."""
-    unsolved: dict[str, str] = field(default_factory=dict)
-    """The questions whose solutions fail there, each with the package that it lacks, if any."""
+    unsolved: dict[str, Unsolved] = field(default_factory=dict)
     megabytes: float = 0
     """What a student downloads, from a server that compresses nothing."""
 
@@ -61,17 +68,26 @@ def prepare(sets: Sequence[PracticeSet], site_root: Path) -> Practice:
 
 
 def _solving(practice_set: PracticeSet) -> list[Request]:
+    """Two for each question: its solution, and then its result as if worked out elsewhere."""
     exercises = [each for each in practice_set.exercises.values() if not each.question.in_words]
-    answers = {each.question.name: each.solution_code for each in exercises}
-    return [Request(name, answers, checking=True) for name in answers]
+    solutions = {each.question.name: each.solution_code for each in exercises}
+    return [
+        Request(question.name, answers, checking=True)
+        for question in (each.question for each in exercises)
+        for answers in (solutions, {question.name: question.typed_in()})
+    ]
 
 
-def _unsolved(requests: Sequence[Request], replies: Sequence[Reply]) -> dict[str, str]:
+def _unsolved(requests: Sequence[Request], replies: Sequence[Reply]) -> dict[str, Unsolved]:
     return {
-        request.name: reply.needs
-        for request, reply in zip(requests, replies, strict=True)
-        if reply.raised or reply.status not in (Status.PASSED, Status.BY_HAND)
+        request.name: Unsolved(solved.needs, can_be_typed_in=_passes(typed))
+        for request, solved, typed in zip(requests[::2], replies[::2], replies[1::2], strict=True)
+        if not _passes(solved)
     }
+
+
+def _passes(reply: Reply) -> bool:
+    return not reply.raised and reply.status in (Status.PASSED, Status.BY_HAND)
 
 
 def _addresses(

@@ -14,7 +14,7 @@ from regfund_helpers.checks.showing import verdict_note
 
 from ...authoring import handouts
 from . import progress
-from .offer import Offer
+from .offer import Offer, Unsolved
 from .script import Exercise, PracticeSet, is_about_checking
 
 HOW_TO = (
@@ -106,10 +106,9 @@ def _editor(question: Question, starter: str, offer: Offer, notebook: str) -> st
     code = f'<div class="editor">\n\n```python\n{starter}\n```\n\n</div>'
     if not offer.python:
         return f'{code}\n\n<p class="elsewhere">Answer this one in {notebook}.</p>'
+    unsolved = offer.unsolved.get(question.name)
     parts = [
-        _elsewhere(question, offer.unsolved[question.name], notebook)
-        if question.name in offer.unsolved
-        else "",
+        _elsewhere(unsolved, notebook) if unsolved else "",
         code,
         _buttons(check="Check", run="Run", stop="Stop", reset="Start again"),
         '<div><pre class="printed" tabindex="0" hidden></pre></div>',
@@ -118,10 +117,10 @@ def _editor(question: Question, starter: str, offer: Offer, notebook: str) -> st
     return "\n\n".join(parts)
 
 
-def _elsewhere(question: Question, package: str, notebook: str) -> str:
-    cause = f"needs {package}, which does not run" if package else "does not run"
-    words = f"This question {cause} in a browser. Work on it in {notebook}."
-    if not (question.is_code or question.by_hand):
+def _elsewhere(unsolved: Unsolved, notebook: str) -> str:
+    cause = f"needs {unsolved.needs}, which does not run" if unsolved.needs else "does not run"
+    words = f"This question {cause} in this page. Work on it in {notebook}."
+    if unsolved.can_be_typed_in:
         words += " A result that you have worked out elsewhere can be typed in and checked here."
     return f'<p class="elsewhere">{words}</p>'
 

@@ -215,6 +215,10 @@ class Question:
         """The code that answers this version."""
         return solution
 
+    def typed_in(self) -> str:
+        """Code that states the right answer without working it out, if any can."""
+        return ""
+
     def key(self) -> Any:
         """What is right, as plain data."""
         return None

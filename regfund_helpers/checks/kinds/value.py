@@ -8,7 +8,7 @@ import numpy as np
 
 from ..comparing import Tolerance, difference, form, holds_labels, needs_labels, numbers, unlabelled
 from ..outcomes import Namespace, Outcome, look
-from ..plain import Labelled, Table, brief, decode, encode
+from ..plain import Labelled, Table, as_code, brief, decode, encode
 from ..verdicts import Reason, Status, Verdict, short
 from .compared import Case, Compared, expected_from
 from .question import Author, Common, Mistake, fields
@@ -98,6 +98,9 @@ class Value(Compared):
     ) -> Verdict:
         """A relation gives the value away, so only practice is told of one, and never feedback."""
         return super().diagnosed(verdict, outcomes)
+
+    def typed_in(self) -> str:
+        return f"{self.name} = {as_code(decode(self.cases[0].expected))}"
 
     def for_students(self) -> Self:
         (case,) = self.cases

@@ -4,6 +4,7 @@ import base64
 import copy
 import io
 import subprocess
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +75,9 @@ def execute(notebook: NotebookNode, path: Path) -> NotebookNode:
         resources={"metadata": {"path": str(path.parent)}},
     )
     try:
-        client.execute(cleanup_kc=True, stderr=subprocess.DEVNULL)
+        # On Windows, zmq warns that it needs a thread for itself, and then works.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            client.execute(cleanup_kc=True, stderr=subprocess.DEVNULL)
     except (CellTimeoutError, DeadKernelError) as error:
         raise Problem(f"{path.name}: {error}") from None
     for number, cell in enumerate(result.cells, 1):

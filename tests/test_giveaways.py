@@ -13,7 +13,7 @@ import nbformat
 
 from regfund_classroom import notebooks
 from regfund_classroom.authoring import giveaways
-from regfund_classroom.files import CHAPTERS, COURSE, MASTERS, PRACTICE
+from regfund_classroom.files import CHAPTERS, COURSE, PRACTICE
 
 from .classroom_support import regfund
 from .extent import only_in_full, sample
@@ -31,6 +31,7 @@ for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
     if cell["cell_type"] == "code":
         shell.run_cell("".join(cell["source"])).raise_error()
 assert "regfund-" in sys.modules["regfund_helpers"].__file__
+print(sys.modules["regfund_helpers"].__file__)
 """
 
 
@@ -39,6 +40,7 @@ def run_alone(path, folder, *missing):
     command = [sys.executable, "-X", "utf8", "-c", RUN, path.name, "regfund_classroom", *missing]
     ran = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     assert ran.returncode == 0, ran.stdout[-2000:] + ran.stderr
+    assert not os.path.lexists(ran.stdout.splitlines()[-1]), "its temporary folder is left"
     return ran.stdout
 
 
@@ -78,11 +80,10 @@ def test_a_notebook_brings_the_data_that_it_names(tmp_path):
     assert not (tmp_path / "to/marks.csv").exists()
 
 
-def test_the_course_holds_the_masters_of_its_own_sets_only():
-    files = unzipped(SETS[:2])
-    masters = [name for name in files if name.startswith("exercises/solutions/")]
-    assert masters == [f"exercises/solutions/{path.name}" for path in SETS[:2]]
-    assert files[masters[0]] == (MASTERS / SETS[0].name).read_bytes()
+def test_the_course_holds_the_sets_that_it_is_given_and_no_master():
+    exercises = {name for name in unzipped(SETS[:2]) if name.startswith("exercises/")}
+    ends = (".ipynb", ".checks.json")
+    assert exercises == {f"exercises/{path.stem}{end}" for path in SETS[:2] for end in ends}
 
 
 def test_without_practice_the_course_holds_no_answer_and_no_dead_link():

@@ -10,7 +10,7 @@ from nbformat import NotebookNode, from_dict
 import regfund_helpers
 
 from .. import markup, notebooks, passages
-from ..files import CHAPTERS, COURSE, MASTERS, PRACTICE, STUDENT_DOCS
+from ..files import CHAPTERS, COURSE, PRACTICE, STUDENT_DOCS
 from . import bundle, outline
 
 Files = dict[str, bytes]
@@ -35,15 +35,16 @@ def alone(path: Path, practice: bool) -> str:
 
 
 def whole_course(sets: Sequence[Path]) -> bytes:
-    """A zip file in which `run.py` works. Of the exercises, it holds only `sets`."""
+    """A zip file in which `run.py` works. Of the exercises, it holds only `sets`.
+
+    It holds no master, which would give away every version of an assignment.
+    """
     files = bundle.package(Path(regfund_helpers.__file__).parent)
     files |= bundle.package(Path(__file__).parents[1])
     files |= chapters(practice=bool(sets))
     files |= {_name(path): _content(path, practice=bool(sets)) for path in _carried_by_a_wheel()}
     for path in sets:
-        master = MASTERS / path.name
-        own = [path, path.with_suffix(".checks.json"), *_data_of(path)]
-        files |= _read([*own, master, *_data_of(master)] if master.exists() else own)
+        files |= _read([path, path.with_suffix(".checks.json"), *_data_of(path)])
     files["README.md"] = _content(README, practice=bool(sets))
     return bundle.zipped({f"{FOLDER}/{name}": content for name, content in files.items()})
 

@@ -73,6 +73,11 @@ def find(name_or_path: str | Path) -> Path:
     for path in shipped:
         if str(name_or_path).zfill(2) in (path.stem, path.stem[:2]):
             return path
+    if not shipped:
+        raise Problem(
+            f"{name_or_path} is not a file, and this copy of the course has no masters: "
+            "a book's download leaves them out. They are in the course's repository."
+        )
     names = ", ".join(path.stem for path in shipped)
     raise Problem(f"{name_or_path} is neither a file nor a shipped set. The sets are: {names}.")
 

@@ -1,5 +1,6 @@
 """Gather the pages, and have Sphinx make the site."""
 
+import contextlib
 import shutil
 import tempfile
 from functools import partial
@@ -125,6 +126,9 @@ def _replace(out: Path, site: Path) -> None:
     listing = out / MARK
     for name in listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []:
         (out / name).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # Only an empty folder goes, and never `out` itself.
+            for folder in Path(name).parents[:-1]:
+                (out / folder).rmdir()
     files = [path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()]
     shutil.copytree(site, out, dirs_exist_ok=True)
     write_atomically(listing, "\n".join(files))

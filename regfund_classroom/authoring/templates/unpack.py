@@ -1,5 +1,6 @@
 """Run by a notebook's first cell, from the temporary folder that it has unpacked."""
 
+import atexit
 import filecmp
 import os
 import shutil
@@ -31,6 +32,7 @@ def lay_out(data: Path) -> None:
         shutil.copyfile(file, file.name)
 
 
+atexit.register(shutil.rmtree, HERE, ignore_errors=True)
 use_these_helpers()
 for folder in HERE.glob("data/*"):
     lay_out(folder)

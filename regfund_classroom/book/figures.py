@@ -2,11 +2,23 @@
 
 import base64
 import html
+import json
+import re
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from .recordings import Recording, record_chapter
+from regfund_helpers.explorers import front
+
+from ..digests import digest_of_bytes
+from .recordings import NAME_LENGTH, Recording, record_chapter
+
+
+def figures_script() -> str:
+    """All that plays the frames, as a classic script: a page on a disk cannot load modules."""
+    joined = front.script(Path(__file__).parent / "static/figures.js")
+    without_exports = re.sub(r"^export ", "", joined, flags=re.MULTILINE)
+    return f'"use strict";\n{{\n{without_exports}}}\n'
 
 
 def place_figures(notebook: NotebookNode, path: Path, source: Path, out: Path) -> int:
@@ -19,16 +31,17 @@ def place_figures(notebook: NotebookNode, path: Path, source: Path, out: Path) -
     is_chapter = path.parent.name == "notebooks"
     explorers = record_chapter(notebook, path, folder, out / "figures") if is_chapter else {}
     for number, cell in enumerate(notebook.cells):
-        for k, output in enumerate(cell.get("outputs", [])):
+        for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
-                stem = folder / f"{path.stem}-{number}-{k}"
                 live = explorers.get(number) if output is cell.outputs[-1] else None
-                output.data, output.metadata = {"text/html": _figure(output, stem, live)}, {}
+                figure = _figure(output, folder / path.stem, live)
+                output.data, output.metadata = {"text/html": figure}, {}
     return len(explorers)
 
 
-def _figure(output: NotebookNode, stem: Path, explorer: Recording | None) -> str:
+def _figure(output: NotebookNode, page: Path, explorer: Recording | None) -> str:
     png = base64.b64decode(output.data["image/png"])
+    stem = page.with_name(f"{page.name}-{digest_of_bytes(png)[:NAME_LENGTH]}")
     stem.with_suffix(".png").write_bytes(png)
     # A PNG's size is in its header. Stating it keeps the page still while pictures load.
     width, height = (int.from_bytes(png[at : at + 4]) // 2 for at in (16, 20))
@@ -38,5 +51,8 @@ def _figure(output: NotebookNode, stem: Path, explorer: Recording | None) -> str
     )
     if explorer is None:
         return image
-    address = f"../figures/{explorer['folder']}/all.frames"
-    return f'<div class="regfund-explorer" data-frames="{address}">{image}</div>'
+    description = html.escape(json.dumps(explorer["description"], separators=(",", ":")))
+    return (
+        f'<div class="regfund-explorer" data-frames="../figures/{explorer["folder"]}" '
+        f'data-description="{description}">{image}</div>'
+    )

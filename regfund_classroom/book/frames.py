@@ -1,91 +1,99 @@
-"""Render an explorer's frames ahead of time, on a grid that is coarse enough to download."""
+"""Render an explorer's frames ahead of time, into files that a page loads as they are wanted.
+
+Each file holds a *tile*: the frames whose places lie in one small box. It is a script that carries
+gzipped JSON, because a page that was opened from a disk may load scripts but may not fetch.
+"""
 
 import base64
 import gzip
-import itertools
 import json
-import math
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from regfund_helpers.explorers.controls import Button, Slider
+import numpy as np
+
 from regfund_helpers.explorers.engine import Explorer
 
 from ..notebooks import shrink
+from . import grid
+from .grid import Place
 
-MOST_FRAMES = 800
-MOST_BYTES = 600_000
-MOST_PRESSES = 6
-STRIDES = (2, 5, 10, 20, 50, 100)  # These keep round values round.
+TILE_BYTES = 80_000
+TILE_FRAMES = 500  # More would be slow to unpack, however well they compress.
+SAMPLE = 12
 COORDINATES = re.compile(r' (?:d|x|y)="[^"]*"')
-PRESETS_ONLY = "Here the buttons move the points. To drag them yourself, run the notebook."
+BEYOND_A_TENTH = re.compile(r"(?<=\.\d)\d+")
+UNSEEN = re.compile(r'<!--.*?-->|(?<=<g) id="[^"]*"')
+
+Poses = dict[Place, dict[str, Any]]
 
 
 def write_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
-    """Write the frames, as gzipped JSON, and the backgrounds. Returns the description."""
-    stem = folder / "all"
-    budget = MOST_FRAMES
-    while True:
-        stored, backgrounds = _render(explorer, _coarse_grid(explorer, budget), stem.name)
-        packed = gzip.compress(json.dumps(stored).encode(), compresslevel=6, mtime=0)
-        if len(packed) <= MOST_BYTES or budget < 20:
-            break
-        budget = int(0.95 * min(budget, len(stored["frames"])) * MOST_BYTES / len(packed))
-    stem.with_suffix(".frames").write_bytes(packed)
+    """Write the tiles and the backgrounds. Returns all that a page needs to lay out and play."""
+    kept = grid.keep(explorer)
+    poses = grid.poses(kept)
+    sides = tile_sides(list(poses), _frames_per_tile(explorer, poses))
+    backgrounds: dict[str, str] = {}
+    longest = ""
+    for tile, members in _tiles(poses, sides).items():
+        frames = {}
+        for place, pose in members.items():
+            frame = explorer.frame(pose)
+            frames[_name(place)] = {
+                "background": backgrounds.setdefault(frame.background, f"{len(backgrounds)}.png"),
+                "svg": compact(frame.svg),
+                "sentence": frame.sentence,
+            }
+            longest = max(longest, frame.sentence, key=len)
+        script = f'document.currentScript.packed = "{_packed(frames)}";\n'
+        (folder / f"{_name(tile)}.js").write_bytes(script.encode())
     for png, name in backgrounds.items():
-        stem.with_name(name).write_bytes(base64.b64decode(shrink(png)))
-    return stored["description"]
+        (folder / name).write_bytes(base64.b64decode(shrink(png)))
+    sentences = {"opening": explorer.read({}).sentence, "longest": longest}
+    return grid.describe(explorer, kept) | sentences | {"tileSides": sides}
 
 
-def _coarse_grid(explorer: Explorer, budget: int) -> dict[str, list[Any]]:
-    """The positions to keep of each control. The slider with the most is thinned first."""
-    grid: dict[str, list[Any]] = {
-        control.name: control.positions()[: MOST_PRESSES if isinstance(control, Button) else None]
-        for control in explorer.controls
-    }
-    sliders = [c for c in explorer.controls if isinstance(c, Slider) and c.kind == "slider"]
-    strides = {slider.name: iter(STRIDES) for slider in sliders}
-    while sliders and math.prod(map(len, grid.values())) > budget:
-        slider = max(sliders, key=lambda slider: len(grid[slider.name]))
-        stride, last = next(strides[slider.name], None), len(slider.values) - 1
-        if stride is None:
-            break
-        grid[slider.name] = sorted({*range(0, last, stride), last, slider.start})
-    return grid
+def tile_sides(places: list[Place], most: int) -> list[int]:
+    """A box that never holds more than `most` places. Its longest side is halved until it fits."""
+    steps = np.array(places, dtype=int)
+    sides = steps.max(axis=0) + 1
+    while len(places) > most and _fullest(steps // sides) > most:
+        longest = sides.argmax()
+        sides[longest] = (sides[longest] + 1) // 2
+    return sides.tolist()
 
 
-def _render(
-    explorer: Explorer, grid: dict[str, list[Any]], name: str
-) -> tuple[dict[str, Any], dict[str, str]]:
-    frames, backgrounds = {}, dict[str, str]()
-    for places in itertools.product(*(range(len(kept)) for kept in grid.values())):
-        frame = explorer.frame({n: grid[n][k] for n, k in zip(grid, places, strict=True)})
-        file = backgrounds.setdefault(frame.background, f"{name}-{len(backgrounds)}.png")
-        frames[",".join(map(str, places))] = [file, _compact(frame.svg), frame.sentence]
-    return {"description": _describe(explorer, grid), "frames": frames}, backgrounds
-
-
-def _describe(explorer: Explorer, grid: dict[str, list[Any]]) -> dict[str, Any]:
-    """The explorer's description, with each position replaced by its place in the grid."""
-    description = explorer.describe()
-    for control in description["controls"]:
-        kept = grid[control["name"]]
-        control["start"] = kept.index(control["start"])
-        if control["kind"] == "points":
-            control["presets"] = [[text, kept.index(at)] for text, at in control["presets"]]
-            del control["area"]
-            description["note"] = PRESETS_ONLY
-        elif control["kind"] == "button":
-            control["count"] = len(kept)
-        else:
-            control["texts"] = [control["texts"][position] for position in kept]
-    for slider in (slider for handle in description["handles"] for slider in handle["sliders"]):
-        slider["values"] = [slider["values"][position] for position in grid[slider["name"]]]
-    return description
-
-
-def _compact(svg: str) -> str:
+def compact(svg: str) -> str:
     """A tenth of a point is finer than any screen, and halves the download."""
-    svg = COORDINATES.sub(lambda found: re.sub(r"(\.\d)\d+", r"\1", found[0]), svg)
-    return " ".join(svg.split())
+    svg = COORDINATES.sub(lambda found: BEYOND_A_TENTH.sub("", found[0]), svg)
+    return " ".join(UNSEEN.sub("", svg).split()).replace("> <", "><")
+
+
+def _fullest(tiles: np.ndarray) -> int:
+    return int(np.unique(tiles, axis=0, return_counts=True)[1].max())
+
+
+def _frames_per_tile(explorer: Explorer, poses: Poses) -> int:
+    every = list(poses.values())
+    sample = [compact(explorer.frame(pose).svg) for pose in every[:: len(every) // SAMPLE + 1]]
+    return int(np.clip(TILE_BYTES * len(sample) / len(_packed(sample)), 1, TILE_FRAMES))
+
+
+def _tiles(poses: Poses, sides: list[int]) -> dict[Place, Poses]:
+    tiles: dict[Place, Poses] = defaultdict(dict)
+    for place, pose in poses.items():
+        tile = tuple(step // side for step, side in zip(place, sides, strict=True))
+        tiles[tile][place] = pose
+    return tiles
+
+
+def _packed(content: Any) -> str:
+    text = json.dumps(content, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def _name(place: Iterable[int]) -> str:
+    return "at" + "-".join(map(str, place))

@@ -23,7 +23,7 @@ from regfund_helpers.explorers.engine import Explorer
 from .. import cells
 from ..digests import digest, digest_of_bytes
 from ..files import write_atomically
-from . import frames
+from . import frames, grid
 
 LIBRARIES = ("matplotlib", "numpy", "pandas", "pillow", "scikit-learn", "scipy", "statsmodels")
 NAME_LENGTH = 12
@@ -116,7 +116,7 @@ def _drawing_code() -> str:
         for file in _files_in(helpers)
         if file.suffix not in (".js", ".md") and not file.is_relative_to(helpers / "checks")
     ]
-    recorders = [Path(__file__), Path(frames.__file__)]
+    recorders = [Path(__file__), Path(frames.__file__), Path(grid.__file__)]
     return digest([_contents([*ours, *recorders]), [version(name) for name in LIBRARIES]])
 
 

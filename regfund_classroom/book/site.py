@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import regfund_helpers
-from regfund_helpers.explorers import front
 
 from .. import passages
 from ..authoring import giveaways
 from ..cores import in_parallel
 from ..errors import Problem
 from ..files import CHAPTERS, DOCS, PRACTICE, write_atomically
+from .figures import figures_script
 from .pages import write_page
 from .practice import offer, progress
 from .practice.script import PracticeSet
@@ -41,7 +41,7 @@ SETTINGS = {
     "html_extra_path": ["extra"],
     "html_favicon": "static/icon.svg",
     "html_css_files": ["book.css", "figures.css", "practice/practice.css"],
-    "html_js_files": [("book.js", {"type": "module"})],
+    "html_js_files": [("figures.js", {"defer": "defer"}), ("book.js", {"type": "module"})],
     "html_copy_source": False,
     "html_show_copyright": False,
     "html_use_index": False,
@@ -83,7 +83,7 @@ def build_site(out: Path, practice: bool) -> Built:
 
 def _write_the_rest(source: Path, chapters: list[Path], sets: list[Path], bars: str) -> None:
     shutil.copytree(Path(__file__).parent / "static", source / "static")
-    write_atomically(source / "static/explorer.js", front.script("explorer.js"))
+    write_atomically(source / "static/figures.js", figures_script())
     shutil.copy(Path(regfund_helpers.__file__).parent / "predict_first.js", source / "static")
     shutil.copytree(DOCS, source / "docs")
     credits = Path(regfund_helpers.__file__).parent / "data/README.md"

@@ -1,4 +1,3 @@
-import "./figures.js";
 import { enhance } from "./predict_first.js";
 import { cueScrolling } from "./sideways.js";
 

@@ -7,11 +7,14 @@ FOLDER = Path(__file__).parent
 IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
 
-def script(name: str) -> str:
-    """The module `name` after all that it imports, as one: a widget cannot fetch further files."""
-    texts: dict[str, str] = {}
+def script(name: str | Path) -> str:
+    """The module `name` after all that it imports, as one: a widget cannot fetch further files.
 
-    def add(name: str) -> None:
+    A full path names a module elsewhere, whose imports are from this folder too.
+    """
+    texts: dict[str | Path, str] = {}
+
+    def add(name: str | Path) -> None:
         text = (FOLDER / name).read_text(encoding="utf-8")
         for needed in IMPORT.findall(text):
             add(needed)

@@ -1,4 +1,4 @@
-const SVG_TAGS = ["svg", "g", "image", "use"];
+const SVG_TAGS = ["svg", "g", "image", "use", "path"];
 
 export function element(tag, attributes = {}, ...children) {
   const node = SVG_TAGS.includes(tag)

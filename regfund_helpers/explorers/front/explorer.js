@@ -2,14 +2,21 @@
 // reports pointer and key moves. It knows no regression.
 import { element } from "./basics.js";
 import { CONTROLS } from "./controls.js";
-import { addGrip, freePoints, sliderHandle } from "./grips.js";
+import { addGrip, freePoints, pointsOnGrid, sliderHandle } from "./grips.js";
 import { lectureButton } from "./lecture.js";
 import { STYLE } from "./style.js";
 
-const PIXELS_PER_POINT = 96 / 72;
-const DRAG_ANY =
-  "Drag any point. By keyboard: Tab to the ring, arrow keys to move, Enter for the next point.";
-const DRAG_ONE = "Drag the ringed point, or Tab to it and use the arrow keys.";
+const WIDEST_ROW = 440; // In points: what a phone can show with labels that are still readable.
+const STACKED = "On this screen, the left panel is above the right one.";
+
+// The size in points of the figure with its panels stacked, as many to a row as fit.
+function stackedSize({ height, cuts }) {
+  const rows = [];
+  for (const width of cuts.slice(1).map((right, i) => right - cuts[i])) {
+    rows.push(width + (rows.at(-1) + width <= WIDEST_ROW ? rows.pop() : 0));
+  }
+  return { across: Math.max(...rows), tall: rows.length * height, rows: rows.length };
+}
 
 // Each panel is a window onto the whole figure, so that a narrow page can stack them.
 function layers({ alt, height, cuts }) {
@@ -21,24 +28,28 @@ function layers({ alt, height, cuts }) {
     const below = element("svg", { viewBox, ...name });
     const above = element("svg", { viewBox, class: "above", "aria-hidden": true });
     above.append(i === 0 ? moving : element("use", { href: "#moving" }));
-    const width = right - left;
-    const style = `flex: ${width} 1 0; --share: ${width}; --width: ${width * PIXELS_PER_POINT}px`;
-    return { node: element("div", { class: "panel", style }, below, above), below, left, right };
+    const style = `--share: ${right - left}`;
+    return { node: element("div", { class: "panel", style }, below, above), below, above, left, right };
   });
 
   // Each background keeps its own images, so that it has loaded by the time it is wanted.
   const images = new Map();
   let shown = [];
-  function load(href) {
+  function imagesOf(href) {
     const hidden = { href, width: cuts.at(-1), height, preserveAspectRatio: "none", display: "none" };
     const add = ({ below }) => below.appendChild(element("image", hidden));
     if (!images.has(href)) images.set(href, panels.map(add));
     return images.get(href);
   }
+  // For a new background. It settles when every panel can show it.
+  function load(href) {
+    const loaded = (image) => new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
+    return Promise.all(imagesOf(href).map(loaded));
+  }
   function paint({ background, svg }) {
     if (shown !== images.get(background)) {
       shown.forEach((image) => image.setAttribute("display", "none"));
-      shown = load(background);
+      shown = imagesOf(background);
       shown.forEach((image) => image.removeAttribute("display"));
     }
     moving.innerHTML = svg;
@@ -56,7 +67,7 @@ function keepPlainKeys(event) {
 
 // Builds an explorer in `host`. It calls `onMove(positions)`, and shows what `draw` is then given.
 export function mount(host, description, onMove) {
-  const { height, cuts, controls, handles, note } = description;
+  const { height, cuts, controls, handles, longest = "" } = description;
   const positions = Object.fromEntries(controls.map(({ name, start }) => [name, start]));
   const move = (changes) => {
     const same = ([name, position]) => String(positions[name]) === String(position);
@@ -69,24 +80,29 @@ export function mount(host, description, onMove) {
   const { panels, load, paint } = layers(description);
   const inputs = controls.map((control) => CONTROLS[control.kind](control, positions, move));
   const draggable = [
-    ...controls.filter((control) => control.area).map((control) => freePoints(control, positions)),
+    ...controls
+      .filter((control) => control.area)
+      .map((control) => (control.lines ? pointsOnGrid : freePoints)(control, positions)),
     ...handles.map((handle) => sliderHandle(handle, positions)),
   ];
   const parts = [...inputs, ...draggable.map((points) => addGrip(points, panels, height, move))];
-  const how = draggable.some(({ points }) => points().length > 1) ? DRAG_ANY : DRAG_ONE;
 
-  const sentence = element("p", { class: "sentence", "aria-live": "polite" });
-  const style = `--width: ${cuts.at(-1) * PIXELS_PER_POINT}px; --shape: ${cuts.at(-1) / height}`;
+  const { across, tall, rows } = stackedSize(description);
+  const sizes = { "--whole": cuts.at(-1), "--height": height, "--across": across, "--tall": tall };
   const name = { role: "group", "aria-label": "Interactive figure" };
-  const explorer = element("div", { class: "explorer", tabindex: -1, style, ...name });
+  const explorer = element("div", { class: "explorer", part: "explorer", tabindex: -1, ...name });
+  Object.entries(sizes).forEach(([property, points]) => explorer.style.setProperty(property, points));
   const nodesOf = (list) => list.map(({ node }) => node);
-  const hint = element("p", { class: "hint" }, note ?? (draggable.length ? how : ""));
+  const stage = element("div", { class: "stage" }, element("div", { class: "panels" }, ...nodesOf(panels)));
+  const sentence = element("p", { class: "sentence", "aria-live": "polite" });
+  const how = [...new Set(draggable.map((points) => points.how))].join(" ");
+  const hint = element("p", { class: "hint" }, how, " ", element("span", {}, rows > 1 ? STACKED : ""));
   explorer.append(
     element("slot"),
-    element("div", { class: "controls" }, ...nodesOf(inputs)),
-    element("div", { class: "stage" }, element("div", { class: "panels" }, ...nodesOf(panels))),
-    sentence,
-    element("div", { class: "foot" }, hint, lectureButton(host, explorer)),
+    element("div", { class: "controls", part: "controls" }, ...nodesOf(inputs)),
+    stage,
+    element("div", { class: "said", part: "words", "data-longest": longest }, sentence),
+    element("div", { class: "foot", part: "words foot" }, hint, lectureButton(host, explorer)),
   );
   explorer.addEventListener("keydown", keepPlainKeys);
   // A shadow root keeps each explorer's SVG ids and styles to itself.
@@ -96,10 +112,11 @@ export function mount(host, description, onMove) {
 
   function draw(frame) {
     sentence.classList.toggle("error", Boolean(frame.error));
-    sentence.textContent = frame.error ?? frame.sentence;
+    const words = frame.error ?? frame.sentence;
+    if (sentence.textContent !== words) sentence.textContent = words; // Or a screen reader repeats it.
     if (frame.error) return;
     paint(frame);
     host.dispatchEvent(new CustomEvent("regfund-frame", { bubbles: true, detail: frame }));
   }
-  return { draw, load, explorer, parts, positions };
+  return { draw, load, explorer, stage, parts, positions };
 }

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from nbformat import NotebookNode
+from threadpoolctl import threadpool_limits
 
 import regfund_helpers
 from regfund_helpers.checks.outcomes import Sink
@@ -31,7 +32,6 @@ NAME_LENGTH = 12
 
 class Recording(TypedDict):
     folder: str
-    files: list[str]
     description: dict[str, Any]
 
 
@@ -64,24 +64,28 @@ def last_values(notebook: NotebookNode) -> Iterator[tuple[int, Any]]:
     namespace = cells.new_namespace()
     for number, cell in enumerate(notebook.cells):
         if cell.cell_type == "code":
-            with contextlib.redirect_stdout(Sink()):
+            # Every core has a chapter of its own, so more threads would only wait for each other.
+            with contextlib.redirect_stdout(Sink()), threadpool_limits(1):
                 values = [each.run(namespace) for each in cells.statements(cell.source, "<cell>")]
             yield number, values[-1] if values else None
 
 
 def record(explorer: Explorer, figures: Path, chapter: str) -> Recording:
-    with tempfile.TemporaryDirectory() as scratch:
-        description = frames.write_frames(explorer, Path(scratch))
-        files = sorted(Path(scratch).iterdir())
-        folder = f"{chapter}-{_contents(files)[:NAME_LENGTH]}"
-        (figures / folder).mkdir(parents=True, exist_ok=True)
-        for file in files:
-            shutil.move(file, figures / folder / file.name)
-    return Recording(folder=folder, files=[file.name for file in files], description=description)
+    with tempfile.TemporaryDirectory() as private:
+        scratch = Path(private, "frames")  # Copies keep their mode, and a server must read them.
+        scratch.mkdir()
+        description = frames.write_frames(explorer, scratch)
+        folder = f"{chapter}-{_stamp(scratch)}"
+        shutil.copytree(scratch, figures / folder, dirs_exist_ok=True)
+    return Recording(folder=folder, description=description)
+
+
+def _stamp(folder: Path) -> str:
+    return _contents(_files_in(folder))[:NAME_LENGTH]
 
 
 def _whole_recordings(file: Path) -> Listing:
-    """The listing in `file`, less the recordings that have lost a file."""
+    """The listing in `file`, less the recordings whose files are lost or damaged."""
     try:
         listing: Listing = json.loads(file.read_text(encoding="utf-8"))
     except (OSError, ValueError):
@@ -89,8 +93,7 @@ def _whole_recordings(file: Path) -> Listing:
     return {
         key: recording
         for key, recording in listing.items()
-        if not recording
-        or all((file.parent / recording["folder"] / name).is_file() for name in recording["files"])
+        if not recording or recording["folder"].endswith(_stamp(file.parent / recording["folder"]))
     }
 
 

@@ -35,7 +35,7 @@ def write_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
     """Write the tiles and the backgrounds. Returns all that a page needs to lay out and play."""
     kept = grid.keep(explorer)
     poses = grid.poses(kept)
-    sides = tile_sides(list(poses), _frames_per_tile(explorer, poses))
+    sides = tile_sides(list(poses), grid.widest_tile(kept), _frames_per_tile(explorer, poses))
     backgrounds: dict[str, str] = {}
     longest = ""
     for tile, members in _tiles(poses, sides).items():
@@ -56,10 +56,9 @@ def write_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
     return grid.describe(explorer, kept) | sentences | {"tileSides": sides}
 
 
-def tile_sides(places: list[Place], most: int) -> list[int]:
+def tile_sides(places: list[Place], widest: list[int], most: int) -> list[int]:
     """A box that never holds more than `most` places. Its longest side is halved until it fits."""
-    steps = np.array(places, dtype=int)
-    sides = steps.max(axis=0) + 1
+    steps, sides = np.array(places, dtype=int), np.array(widest, dtype=int)
     while len(places) > most and _fullest(steps // sides) > most:
         longest = sides.argmax()
         sides[longest] = (sides[longest] + 1) // 2

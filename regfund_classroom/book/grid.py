@@ -41,6 +41,9 @@ class Row:
     def positions(self) -> dict[Place, int]:
         return {(step,): position for step, position in enumerate(self.kept)}
 
+    def lengths(self) -> list[int]:
+        return [len(self.kept)]
+
     def describe(self) -> dict[str, Any]:
         if isinstance(self.control, Button):
             return {"count": len(self.kept)}
@@ -77,6 +80,9 @@ class Grid:
         return {
             tuple(itertools.chain(*steps)): self._arrangement(steps) for steps in self._reachable()
         }
+
+    def lengths(self) -> list[int]:
+        return [len(lines) for point in self.lines for lines in point]
 
     def describe(self) -> dict[str, Any]:
         presets = [
@@ -164,6 +170,11 @@ def poses(kept: list[Row | Grid]) -> dict[Place, dict[str, Any]]:
             for place, position in positions.items()
         }
     return found
+
+
+def widest_tile(kept: list[Row | Grid]) -> list[int]:
+    """The steps along each axis that one file may span. It should need only one background."""
+    return [1 if each.control.redraws else length for each in kept for length in each.lengths()]
 
 
 def _count(kept: list[Row | Grid]) -> int:

@@ -22,6 +22,10 @@ function slider(control, positions, move) {
   const widest = Math.max(...texts.map((text) => text.length));
   const readout = element("span", { "aria-hidden": true, style: `min-width: ${widest}ch` });
   input.oninput = () => move({ [name]: input.valueAsNumber });
+  // A finger that lands on the track and goes on to scroll the page did not mean to move it.
+  let before = positions[name];
+  input.onpointerdown = () => (before = positions[name]);
+  input.onpointercancel = () => move({ [name]: before });
   return {
     node: element("label", { class: "slider" }, element("span", {}, label), input, readout),
     show() {

@@ -7,7 +7,7 @@ export const STYLE = `
   --largest: 1pt; --smallest: 1px; --room: 9999px; } /* A figure's point, and the height for it. */
 .controls { display: flex; flex-wrap: wrap; gap: .43em 1.7em; align-items: center; margin-bottom: .57em; }
 .slider { display: flex; flex: 1 1 20.7em; gap: .57em; align-items: center; min-width: 0; }
-.slider input { flex: 1; min-width: 60px; height: 24px; margin: 0; }
+.slider input { flex: 1; min-width: 60px; height: 24px; margin: 0; touch-action: pan-y pinch-zoom; }
 .slider span:last-child { font-variant-numeric: tabular-nums; white-space: nowrap; }
 .group { display: flex; flex-wrap: wrap; gap: .3em .7em; align-items: center; }
 .group label { white-space: nowrap; padding: 2px 0; }

@@ -187,7 +187,8 @@ def test_the_grid_holds_lines_that_miss_less_than_any_buttons_and_nearly_least(d
     (left, lows), (right, highs) = control["lines"]
     misses = [miss([[left[2], low], [right[-3], high]]) for low in lows for high in highs]
     assert min(misses) < min(miss(points) for _, points in control["presets"])
-    assert min(misses) < 1.03 * linear.mae(y, linear.fit_line(x, y).at(x))
+    slope, intercept = linear.fit_line(x, y)
+    assert min(misses) < 1.03 * linear.mae(y, slope * x + intercept)
 
 
 def test_a_point_that_leaves_a_stack_leaves_the_others_stacked(desk, site):

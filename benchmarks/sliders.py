@@ -25,7 +25,7 @@ STAGE = 'number, call = open("next.txt").read().split(" ", 1)\nprint(f"take {num
 PARTS = ["peers", "controls", "drags", "heavy"]
 PRESSES = 20  # Each waits up to 17 ms for the screen, so a few would give a noisy median.
 HANDLES, TRACKS = "[type=range], .noUi-handle", "[type=range], .noUi-base"
-OURS, BQPLOT = "Ours", "bqplot"
+OURS, BQPLOT, BOOK = "Ours", "bqplot", "The web book"
 WAYS = {
     OURS: "explorers.loss_landscape()",
     BQPLOT: "with_bqplot()",
@@ -96,12 +96,14 @@ def compare(stage: Stage, server: str, ways: list[str]) -> dict[str, Result]:
 
 
 def ratios(results: dict[str, dict[str, Result]]) -> None:
-    heading("Server", "A new position, sooner than bqplot", "Frames in a first drag, to bqplot's")
+    columns = "A new position, sooner than bqplot", "Frames in a first drag, to bqplot's"
+    heading("bqplot's server", "Way", *columns)
     for server, by_way in results.items():
-        ours, theirs = by_way[OURS], by_way[BQPLOT]
-        row(
-            server, f"{theirs.new / ours.new:.1f}x", f"{ours.drag.frames / theirs.drag.frames:.1f}x"
-        )
+        theirs = by_way[BQPLOT]
+        for way in (way for way in (OURS, BOOK) if way in by_way):
+            ours = by_way[way]
+            sooner, more = theirs.new / ours.new, ours.drag.frames / theirs.drag.frames
+            row(server, way, f"{sooner:.1f}x", f"{more:.1f}x")
 
 
 def first_moves(control: Locator) -> tuple[str, float]:
@@ -156,15 +158,25 @@ def heaviest(stage: Stage) -> None:
         row(f"`{name}`", *times, f"{times[1] / times[0]:.1f}x")
 
 
-def book(browser: Browser, site: Path) -> None:
-    with serving(site) as address, timed_page(browser) as page:
-        page.goto(f"{address}/notebooks/02_mse_heat_map.html")
-        figure = page.locator(".regfund-explorer", has=page.locator("[alt*='heat map']")).first
-        figure = page.locator(f"[data-frames='{figure.get_attribute('data-frames')}']")
-        figure.scroll_into_view_if_needed()
-        new, seen = map(float, there_and_back(figure, 6))
+@contextlib.contextmanager
+def book_figure(browser: Browser, port: int) -> Iterator[Locator]:
+    """The heat map in the book, for a visitor with an empty cache."""
+    with timed_page(browser) as page:
+        page.goto(f"http://127.0.0.1:{port}/notebooks/02_mse_heat_map.html")
+        figure = page.locator(".regfund-explorer", has=page.locator(".grip"))
+        figure.evaluate("(host) => host.scrollIntoView({block: 'center', behavior: 'instant'})")
+        figure.locator("#moving *").first.wait_for(state="attached")
+        page.wait_for_timeout(700)
+        yield figure
+
+
+def book(browser: Browser, port: int, server: str) -> Result:
+    with book_figure(browser, port) as figure:
+        new, seen = map(float, there_and_back(figure))
+    with book_figure(browser, port) as figure:
         drag = gestures.drag_across(figure.locator(TRACKS).last)
-        row("None", "The web book", new, seen, drag.frames, float(drag.backlog))
+    row(server, BOOK, new, seen, drag.frames, float(drag.backlog))
+    return Result(new, seen, drag)
 
 
 @contextlib.contextmanager
@@ -192,7 +204,11 @@ def beside_the_peers(browser: Browser, stock: Stage, site: Path | None) -> None:
     ):
         results[ours] = compare(Stage(lab, page), ours, [OURS, BQPLOT])
     if site:
-        book(browser, site)
+        with serving(site) as address:
+            port = int(address.split(":")[-1])
+            results["Stock"][BOOK] = book(browser, port, "Static")
+            with far_away(port, 0.1) as relay:
+                results[far][BOOK] = book(browser, relay, "Static, 100 ms away")
     ratios(results)
 
 

@@ -28,6 +28,7 @@ def record(address: str) -> list[Image.Image]:
         rate.press("Home")
         pictures: list[Image.Image] = []
         for _ in range(int(rate.get_attribute("max") or 0) + 1):
+            page.wait_for_timeout(300)  # For the frame to load.
             rate.blur()
             pictures.append(Image.open(io.BytesIO(figure.screenshot())).convert("RGB"))
             rate.press("ArrowRight")

@@ -128,7 +128,7 @@ def test_a_chapter_shows_its_maths_and_moves(visitor, site):
     visitor.until(lambda: "perpendicular" in sentence.get_property("textContent"))
     before = sentence.get_property("textContent")
     visitor.driver.execute_script("arguments[0].focus()", slider)
-    visitor.types(Keys.RIGHT, Keys.RIGHT)
+    visitor.types(Keys.LEFT, Keys.LEFT)
     assert visitor.until(lambda: sentence.get_property("textContent") != before)
 
 

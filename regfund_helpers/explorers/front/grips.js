@@ -10,7 +10,7 @@ const MOST_DOTS = 700; // A grid with more crossings than this feels smooth, and
 const DRAG_ANY =
   "Drag any point. By keyboard: Tab to the ring, arrow keys to move, Enter for the next point.";
 const DRAG_ONE = "Drag the ringed point, or Tab to it and use the arrow keys.";
-const ONE_AT_A_TIME = "Here one point moves at a time, and the last one goes back.";
+const ONE_AT_A_TIME = "Here a point goes back when you move another.";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 const howToDrag = (points) => (points.length > 1 ? DRAG_ANY : DRAG_ONE);

@@ -131,7 +131,7 @@ def test_picking_questions_hiding_hints_and_attaching_data(tmp_path):
     cells = [c.replace("np.array([1000.25, 234.5])", 'np.loadtxt("x.csv")') for c in MASTER]
     cells[1] += '\n\nask.attach("x.csv")'
     path, out = write_notebook(tmp_path / "hw1.ipynb", cells), tmp_path / "out"
-    (tmp_path / "x.csv").write_text("1\n2\n")
+    (tmp_path / "x.csv").write_bytes(b"1\n2\n")
     assert "Choose from" in regfund_here("release", path, "--out", out, "--only=los", fails=True)
     regfund_here("release", path, "--out", out, "--only=loss, total", "--no-hints")
     assert "already holds" in regfund_here("release", path, "--out", out, fails=True)

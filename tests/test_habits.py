@@ -19,6 +19,7 @@ from regfund_classroom.grading.limits import Limits
 from .classroom_support import RIGHT, answered, as_work
 from .habits import HABITS, LOSS, TOTAL, Habit, last, loss, total
 
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop")  # From zmq, on Windows.
 OPENING = "import numpy as np\nfrom regfund_helpers import checks\ncheck = checks.Checker('hw1')"
 # One kernel serves all habits, since starting it costs far more than any of them.
 AFRESH = """import gc, os, sys, warnings

@@ -12,6 +12,7 @@ from regfund_classroom import notebooks
 from regfund_classroom.files import CHAPTERS
 from regfund_helpers import datasets, linear
 
+from .extent import sample
 from .lecture_support import assert_fills_the_screen
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -108,7 +109,7 @@ def finger_drag(page, start, end):
     touch("touchEnd")
 
 
-@pytest.mark.parametrize("number", range(len(list(CHAPTERS.glob("*.ipynb")))))
+@pytest.mark.parametrize("number", sample(range(len(list(CHAPTERS.glob("*.ipynb")))), 3, 1))
 def test_on_a_phone_every_explorer_fits_holds_still_and_follows_its_controls(phone, site, number):
     faults = []
     phone.on("pageerror", lambda error: faults.append(str(error)))

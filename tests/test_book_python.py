@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -166,7 +167,7 @@ def test_without_python_the_rest_of_a_page_is_built_and_the_cause_is_named(
     npm, tmp_path, monkeypatch
 ):
     if npm:
-        need("A POSIX shell", Path("/bin/sh").exists())
+        need("A POSIX shell", sys.platform != "win32")
         (tmp_path / "npm").write_text(f"#!/bin/sh\n{npm}\n")
         (tmp_path / "npm").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))

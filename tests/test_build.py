@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import matplotlib
 import nbformat
 import pytest
 
@@ -56,6 +57,12 @@ def changed(old, new):
 def test_a_faulty_master_is_refused_with_its_cell_and_cause(tmp_path, cells, cause):
     with pytest.raises(Problem, match=cause):
         soundness.verify_questions(masters.load(write_notebook(tmp_path / "hw1.ipynb", cells)))
+
+
+def test_a_master_opens_no_window_whatever_was_drawn_with_before(tmp_path):
+    matplotlib.use("svg")
+    probe = "import matplotlib\nassert matplotlib.get_backend() == 'agg'\nX = np.array"
+    assert masters.load(write_notebook(tmp_path / "hw1.ipynb", changed("X = np.array", probe)))
 
 
 def test_a_master_is_built_once_found_stale_and_never_built_over_work(tmp_path):

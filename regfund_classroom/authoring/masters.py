@@ -1,10 +1,10 @@
 """Find a master, and run it."""
 
-import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from unittest import mock
+
+import matplotlib
 
 from .. import cells
 from ..ask import SESSION, Session
@@ -90,9 +90,9 @@ def load(path: Path) -> Master:
     introduction, sections = outline.split(path)
     workspace, session = Workspace(path), Session(may_vary=False)
     shared = cells.new_namespace() | {SESSION: session}
-    with mock.patch.dict(os.environ, MPLBACKEND="agg"):  # Or `plt.show()` would open a window.
-        workspace.run(introduction, shared)
-        recipes = [Recipe(section, workspace, shared) for section in sections]
+    matplotlib.use("agg")  # Or, on a desktop, `plt.show()` would open a window and wait.
+    workspace.run(introduction, shared)
+    recipes = [Recipe(section, workspace, shared) for section in sections]
     master = Master(
         workspace, introduction, recipes, [workspace.folder / n for n in session.attached]
     )

@@ -79,7 +79,7 @@ def _question(exercise: Exercise, starter: str, offer: Offer, notebook: str) -> 
         handouts.folded("Solution", exercise.solution),
         "</div>",
     ]
-    return _unsearched("\n\n".join(parts))
+    return "\n\n".join(parts)
 
 
 def _options(name: str, ballot: Ballot) -> str:
@@ -171,5 +171,5 @@ def _replies(question: Question, ballot: Ballot) -> Iterator[tuple[str, dict[str
 
 
 def _unsearched(text: str) -> str:
-    """A search should never give an answer away, nor find the words that every set has."""
+    """Every set has these words, so a search should find them in none."""
     return f"~~~~~{{container}} no-search\n\n{text}\n~~~~~"

@@ -16,6 +16,8 @@ LONGEST_TERM = 4
 """In words. A longer run of bold type is a statement."""
 LONGEST_MATHS = 20
 """In characters of TeX. More cannot be read as plain letters."""
+UNSEARCHED = "no-search"
+"""The class of words that many pages repeat."""
 UNREAD = (nodes.section, nodes.title, nodes.raw, nodes.math_block, addnodes.compact_paragraph)
 
 
@@ -83,6 +85,8 @@ def _visible(parent: nodes.Element) -> Iterator[nodes.TextElement]:
         if isinstance(node, nodes.raw):
             folds += node.astext().count("<details") - node.astext().count("</details")
         if folds or isinstance(node, UNREAD) or not isinstance(node, nodes.Element):
+            continue
+        if UNSEARCHED in node["classes"]:
             continue
         yield from [node] if isinstance(node, nodes.TextElement) else _visible(node)
 

@@ -1,5 +1,7 @@
 // Whatever is too wide for the screen scrolls sideways. An arrow at its edge says so, for as long
 // as there is more on that side, and the keyboard can reach it.
+import { create } from "./create.js";
+
 const BOXES = ".highlight > pre, .table-wrapper, .formula > div, .still";
 const SLACK = 2; // Pixels that rounding may add.
 
@@ -15,11 +17,10 @@ function mark(box) {
 // This also sees a box for the first time when its fold is opened.
 const resized = new ResizeObserver((entries) => entries.forEach(({ target }) => mark(target)));
 
-/** Give the cue to each box under `root`. Call it again for any that are added later. */
-export function cueScrolling(root) {
-  const boxes = [...root.querySelectorAll(BOXES)].filter((box) => !box.matches(".sideways > *"));
+export function cueScrolling() {
+  const boxes = document.querySelectorAll(BOXES);
   for (const box of boxes) {
-    const frame = Object.assign(document.createElement("div"), { className: "sideways" });
+    const frame = create("div", { className: "sideways" });
     box.replaceWith(frame);
     frame.append(box);
     box.addEventListener("scroll", () => mark(box), { passive: true });

@@ -1,5 +1,6 @@
 // The line under an editor that says what Python is doing, or how its last run ended.
-import { create, withCode } from "./page.js";
+import { create } from "../create.js";
+import { withCode } from "./page.js";
 import * as python from "./python.js";
 
 const PATIENCE = 4000;

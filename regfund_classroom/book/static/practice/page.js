@@ -1,13 +1,9 @@
-// What the build left on the page, and a way to add to it.
+// What the build left on the page, and what the modules here share.
+import { create } from "../create.js";
+
 export const facts = JSON.parse(document.getElementById("practice").textContent);
 
 export const inSite = (path) => new URL(facts.root + path, location.href).href;
-
-export function create(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
 
 /** Nodes for plain text that has code between backticks. */
 export const withCode = (text) => text.split("`").map((part, place) => (place % 2 ? create("code", {}, part) : part));

@@ -1,5 +1,6 @@
 // The set's own notebook, with the student's answers in their cells.
-import { create, facts } from "./page.js";
+import { create } from "../create.js";
+import { facts } from "./page.js";
 import { strays } from "./store.js";
 
 function fill(notebook, sources) {

@@ -1,5 +1,6 @@
 // The foot of a set: how each question stands, and answers that have lost their question.
-import { create, facts, withCode } from "./page.js";
+import { create } from "../create.js";
+import { facts, withCode } from "./page.js";
 import { checksIn, load, passedIn, standing, strays } from "./store.js";
 
 function lookOf(question) {

@@ -1,5 +1,6 @@
 // Shows a question's last verdict, and says so if it no longer holds.
-import { create, facts } from "./page.js";
+import { create } from "../create.js";
+import { facts } from "./page.js";
 import { isKept, load } from "./store.js";
 
 const NOT_KEPT = "This browser is not keeping your work. Download it, at the foot of the page, before you leave.";

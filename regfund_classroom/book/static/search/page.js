@@ -1,4 +1,5 @@
 // The search page: shows the results as the query is typed, and keeps the query in the address.
+import { create } from "../create.js";
 import { Index } from "./ranking.js";
 import { wordsIn } from "./words.js";
 
@@ -7,12 +8,6 @@ const EXCERPT = { before: 60, length: 220 }; // In characters.
 
 const field = document.querySelector("form.search input");
 const status = document.querySelector("#search-status");
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 /** The stretch of the text with the most different words of the query, with those marked. */
 function excerpt(text, stems) {
@@ -24,7 +19,7 @@ function excerpt(text, stems) {
   const parts = [start ? "… " : ""];
   let reached = start;
   for (const hit of within(start)) {
-    parts.push(text.slice(reached, hit.start), element("mark", {}, text.slice(hit.start, hit.end)));
+    parts.push(text.slice(reached, hit.start), create("mark", {}, text.slice(hit.start, hit.end)));
     reached = hit.end;
   }
   const end = text.indexOf(" ", start + EXCERPT.length);
@@ -33,12 +28,12 @@ function excerpt(text, stems) {
 
 function result({ page, anchor, title, heading, text, code }, stems) {
   const mentions = (words) => wordsIn(words).some(({ stem }) => stems.has(stem));
-  return element(
+  return create(
     "li",
     {},
-    element("a", { href: `${page}.html${anchor && `#${anchor}`}` }, heading),
-    element("small", {}, anchor && title),
-    element("p", {}, ...excerpt(mentions(code) && !mentions(text) ? code : text, stems)),
+    create("a", { href: `${page}.html${anchor && `#${anchor}`}` }, heading),
+    create("small", {}, anchor && title),
+    create("p", {}, ...excerpt(mentions(code) && !mentions(text) ? code : text, stems)),
   );
 }
 
@@ -49,7 +44,7 @@ function show(index) {
   const found = `${count}${sections.length} section${sections.length === 1 ? "" : "s"}.`;
   const nothing = field.value.trim() && "Nothing found. Try fewer words, or others.";
   status.textContent = sections.length ? found : nothing;
-  const defined = (term) => [element("dt", {}, term.title), element("dd", {}, term.definition)];
+  const defined = (term) => [create("dt", {}, term.title), create("dd", {}, term.definition)];
   document.querySelector("#search-definitions").replaceChildren(...terms.flatMap(defined));
   document.querySelector("#search-results").replaceChildren(...shown.map((s) => result(s, stems)));
 }

@@ -28,8 +28,8 @@ dependencies:
   - seaborn-base
   - statsmodels
   - tqdm
-  - turbohtml
   - typer
   - pip
   - pip:
-      - . # The course itself. pyproject.toml holds the lowest versions that it needs.
+      # The course itself, with the rest of pyproject.toml's list: conda-forge may lack turbohtml.
+      - .

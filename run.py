@@ -33,8 +33,12 @@ def install(extras: str) -> None:
         # Debian and Ubuntu cannot put pip into an environment, so the outer pip does the work.
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=False)
     pip = [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet"]
-    if subprocess.call([*pip, "-c", "constraints.txt", "pip", "-e", f".{extras}"], cwd=ROOT):
+    wanted = ["-c", "constraints.txt", "pip", "-e", f".{extras}"]
+    if subprocess.call([*pip, "--no-compile", *wanted], cwd=ROOT):
         sys.exit("The installation failed; pip says why above. See docs/troubleshooting.md.")
+    # Compiling is most of the wait. pip would do it on one core, and for the libraries' tests too.
+    compile_all = [str(PYTHON), "-m", "compileall", "-qq", "-j0", "-x", r"[/\\]tests[/\\]", "."]
+    subprocess.call(compile_all, cwd=ENVIRONMENT, stderr=subprocess.DEVNULL)
     receipt.touch()
 
 

@@ -60,7 +60,7 @@ def build_site(out: Path, practice: bool) -> Built:
     if not all(map(find_spec, ("myst_nb", "furo", "math_core", "ziamath"))):
         raise Problem(
             "The book needs its extra. Install the course again with [book] after its folder or "
-            'wheel, as in: pip install ".[book]"'
+            'wheel, as in: pip install ".[book]"\nWith uv: uv run --extra book regfund book'
         )
     if out.exists() and any(out.iterdir()) and not (out / MARK).exists():
         raise Problem(f"{out} holds files that are not a book. Choose a new or empty folder.")

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import string
 
 import nbformat
 import pytest
@@ -53,9 +54,9 @@ class Student:
         self.press(name, "check")
         return self.part(name, ".verdict")
 
-    def take_away(self, folder):
+    def take_away(self, folder, by="button.take"):
         with self.page.expect_download() as download:
-            self.page.locator("button.take").click()
+            self.page.locator(by).click()
         download.value.save_as(folder / download.value.suggested_filename)
         return folder / f"{SET}.ipynb"
 
@@ -127,6 +128,12 @@ def test_a_student_runs_checks_stops_a_loop_and_comes_back(student):
     assert page.evaluate("window.ran") is None
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
+    expect(student.check("floor_intercept", "floor_intercept = -2")).to_contain_text("passed")
+    part_b = student.check("floor_residual", "floor_residual = 30 - 24 - floor_intercept")
+    expect(part_b).to_contain_text("passed")
+    student.type("floor_intercept", "floor_intercept = 100")
+    expect(part_b).to_contain_text("Before your last change to floor_intercept")
+
     front = page.context.new_page()
     front.goto(f"{student.address}/index.html")
     expect(front.locator(f'[data-name="{SET}"]')).to_contain_text("1 of 12")
@@ -178,7 +185,10 @@ def test_work_survives_a_new_edition(student, site, tmp_path):
     expect(student.part("mse_in_grams", "input[value=a]")).to_be_checked()
     expect(student.part("mse_in_grams", ".verdict")).to_contain_text("has changed")
     expect(student.page.locator(".tally")).to_contain_text(re.compile("^0 of 11.*# my only copy"))
-    assert "# my only copy" in notebooks.read(student.take_away(tmp_path)).cells[-1].source
+    assert (
+        "# my only copy"
+        in notebooks.read(student.take_away(tmp_path, ".download [download]")).cells[-1].source
+    )
 
 
 def test_work_is_taken_away_as_a_notebook_that_runs_even_if_nothing_can_be_stored(
@@ -194,6 +204,23 @@ def test_work_is_taken_away_as_a_notebook_that_runs_even_if_nothing_can_be_store
     by_id = {cell.id: cell for cell in notebooks.execute(notebook, path).cells}
     assert by_id["slope_derivation-answer"].source.endswith(f"\n\n{NASTY}")
     assert by_id["progress"].outputs[0].data["text/plain"].startswith("2 of 12 checks pass")
+
+
+def test_every_key_reaches_the_editor_and_the_keyboard_can_leave_it(student):
+    keyboard, content = student.open().page.keyboard, student.part("three_residuals", ".cm-content")
+    student.page.context.route("**/worker.js", lambda route: route.abort())
+    keys = "# " + " ".join(each for each in string.punctuation if each not in "([{'\"")
+    student.type("three_residuals", "")
+    keyboard.type(keys)
+    expect(content).to_have_text(keys)
+
+    student.page.on("dialog", lambda dialog: dialog.accept())
+    student.press("three_residuals", "reset")
+    content.press("Control+z")
+    expect(content).to_have_text(keys)
+    for key in ("Control+a", "Escape", "Tab"):
+        keyboard.press(key)
+    expect(student.part("three_residuals", ".check")).to_be_focused()
 
 
 def test_two_tabs_keep_each_others_work(student):

@@ -53,6 +53,9 @@ def printed_by_the_last(*sources):
         (["a = 1\nprint('above')", "print(a);"], "1\n", ["q0", "q1"]),
         (["a = [1]", "a.append(2)", "a"], "[1, 2]\n", ["q0", "q1", "q2"]),
         (["a = (", "3;"], "", ["q1"]),
+        (["i = 0\nwhile True: pass", "for i in range(2): print(i)"], "0\n1\n", ["q1"]),
+        (["i = [4]", "for i in i: print(i)"], "4\n", ["q0", "q1"]),
+        ([" a = 1\nb = 2", "\n    def f():\n        return a + b\n    f()"], "3\n", ["q0", "q1"]),
     ],
 )
 def test_only_the_answers_that_one_uses_are_run_again(sources, printed, entered):
@@ -81,11 +84,12 @@ def test_an_error_shows_the_students_own_lines_and_no_others():
     assert "np.linalg.inv(np.zeros((2, 2)))" in printed and "Singular matrix" in printed
 
 
-def test_an_error_in_an_answer_above_is_named():
-    assert (
-        "q0, which this one uses, raised ZeroDivisionError"
-        in printed_by_the_last("a = 1 / 0", "a")[0]
-    )
+@pytest.mark.parametrize(
+    ("above", "error"), [("1 / 0", "ZeroDivisionError"), ("(1", "SyntaxError")]
+)
+def test_an_error_in_an_answer_above_is_named(above, error):
+    printed, _ = printed_by_the_last(f"a = {above}", "a")
+    assert f"q0, which this one uses, raised {error}" in printed
 
 
 def test_a_flood_of_printing_is_cut_short():

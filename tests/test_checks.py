@@ -78,7 +78,7 @@ def test_a_right_answer_passes_however_it_is_written(ending):
         ("return (v for v in (a, b))", "a generator"),
         ("return a, np.nan", "NaN or infinity"),
         ("x -= 1; return a, b", "changes the `x`"),
-        ("return a, x[99]", "line 4 of its cell, in best_line:\n    return a, x[99]"),
+        ("return a, x[99]", "line 4, in best_line:\n    return a, x[99]"),
         ("return np.ones(2) @ x", "in best_line:\n    return np.ones(2) @ x"),
         ("raise SystemExit", "raised SystemExit"),
         ("raise KeyboardInterrupt", "a loop that never ends"),

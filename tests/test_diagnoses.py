@@ -98,9 +98,9 @@ def test_a_try_that_never_ends_is_stopped():
 
 
 def test_a_variable_from_an_earlier_cell_is_named():
-    assert "reads `m` from an earlier cell" in said("y.mean()", "y.sum() / m", "m = 50")
+    assert "reads `m` from earlier code" in said("y.mean()", "y.sum() / m", "m = 50")
     assert "reads `x` from" in said("X.sum() + y.sum()", "x.sum() + y.sum()", "x = np.ones(3)")
-    assert "earlier cell" not in said("y.mean()", "y.max() ** power", "power = 2")
+    assert "earlier code" not in said("y.mean()", "y.max() ** power", "power = 2")
 
 
 def test_a_failing_input_is_small_and_in_round_numbers():

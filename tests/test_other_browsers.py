@@ -143,7 +143,7 @@ def test_exercises_are_checked_kept_and_taken_away(visitor, site):
     visitor.find(f"{code} .run").click()
     visitor.sees(f"{code} .printed", "7")
     visitor.find(f"{code} .stop").click()
-    visitor.retypes(f"{code} .cm-content", "three_residuals = -np.array([2, -3, 4])")
+    visitor.retypes(f"{code} .cm-content", "three_residuals = -np.array([2, -3, 4]) / 1")
     visitor.find(f"{code} .check").click()
     visitor.sees(f"{code} .verdict", "signs are reversed")
     assert webkit_workers() == (visitor.driver.name != "firefox")

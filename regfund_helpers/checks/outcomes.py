@@ -122,7 +122,7 @@ def describe_error(error: BaseException, namespace: Namespace) -> Outcome:
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace:
             code = linecache.getline(frame.f_code.co_filename, number).strip()
-            where = f"line {number} of its cell, in {frame.f_code.co_name}:\n    {code}"
+            where = f"line {number}, in {frame.f_code.co_name}:\n    {code}"
             where += _shapes(code, {**frame.f_globals, **frame.f_locals})
     return Outcome(error=kind.__name__, message=str(error)[:400], line=where)
 

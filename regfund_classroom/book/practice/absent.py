@@ -21,8 +21,8 @@ class NotHere(ModuleNotFoundError):
 
     def __init__(self, package: str, subject: str = "That") -> None:
         super().__init__(
-            f"{subject} needs {package}, which does not run in this page. Use numpy, with any "
-            "arrays that the question gives, or go on in the notebook."
+            f"{subject} needs {package}, which does not run in this page. If numpy and the "
+            "arrays that are given will not do, go on in the notebook."
         )
         self.package = package
         self.raised.append(self)

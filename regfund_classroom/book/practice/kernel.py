@@ -61,6 +61,8 @@ class Reply:
     """A package that the answer asked for, and that no browser has."""
     advice: str = ""
     """About an error. Plain text, with code between backticks."""
+    builds_on: tuple[str, ...] = ()
+    """The answers that this one names. If they change, its verdict may."""
 
 
 @dataclass
@@ -94,17 +96,17 @@ class Kernel:
     def run(self, request: Request) -> Reply:
         namespace = cells.new_namespace() | {"display": print}
         NotHere.raised.clear()
-        *above, own = self._cells_for(request)
+        (*above, own), names = self._cells_for(request)
         for cell in above:
             self._repeat(cell, namespace)
         self.enter(own.name)
         printer = Printer(self.show)
         with redirect_stdout(printer), redirect_stderr(printer):
             error = _run_answer(own, namespace)
-        reply = Reply()
+        reply = Reply(builds_on=tuple(cell.name for cell in above if cell.name in names))
         if error:
             self.show("" if NotHere.raised else _traceback(error, namespace))
-            reply = Reply(raised=True, advice=in_plain_words(str(error)))
+            reply = replace(reply, raised=True, advice=in_plain_words(str(error)))
         # After an error, "nothing is called that" would only hide the error.
         if request.checking and (own.name in namespace or not error):
             reply = self._with_verdict(reply, own.name, namespace)
@@ -122,16 +124,17 @@ class Kernel:
             return reply
         return replace(reply, status=verdict.status, html=verdict_note(name, verdict, footer).html)
 
-    def _cells_for(self, request: Request) -> list[Cell]:
-        """The answer's cell, after those above it that set what it reads."""
+    def _cells_for(self, request: Request) -> tuple[list[Cell], set[str]]:
+        """The answer's cell, after those above it that set what it reads, and those names."""
         filled = [
-            replace(cell, source=request.answers.get(cell.name, cell.source))
+            replace(cell, source=_unindented(request.answers.get(cell.name, cell.source)))
             for cell in self.script.cells
         ]
         place = [cell.name for cell in filled].index(request.name)
         earlier = kinds.load(self.script.questions[request.name]).earlier
         sources = [cell.source for cell in filled[: place + 1]]
-        return [filled[each] for each in uses.needed(sources, also=earlier)]
+        needs = uses.needs(sources, also=earlier)
+        return [filled[each] for each in needs.places], needs.names
 
     def _repeat(self, cell: Cell, namespace: dict[str, Any]) -> None:
         self.enter(cell.name)
@@ -139,8 +142,18 @@ class Kernel:
             error = (_run_answer if cell.name else _run_given)(cell, namespace)
         if error:
             which = f"Your answer {cell.name}" if cell.name else "The given code"
-            self.show(f"{which}, which this one uses, raised {type(error).__name__}.\n")
+            fault = f"raised {type(error).__name__}"
+            if isinstance(error, NotHere):
+                fault = f"needs {error.package}, which does not run in this page"
+            self.show(f"{which}, which this one uses, {fault}.\n")
         NotHere.raised.clear()
+
+
+def _unindented(source: str) -> str:
+    """A notebook forgives an indent that starts on the first line, as pasted code often has."""
+    first = next((line for line in source.splitlines() if line.strip()), "")
+    indent = first.removesuffix(first.lstrip())
+    return "\n".join(line.removeprefix(indent) for line in source.split("\n"))
 
 
 def _run_given(cell: Cell, namespace: dict[str, Any]) -> Exception | None:

@@ -119,7 +119,8 @@ def _editor(question: Question, starter: str, offer: Offer, notebook: str) -> st
 
 def _elsewhere(unsolved: Unsolved, notebook: str) -> str:
     cause = f"needs {unsolved.needs}, which does not run" if unsolved.needs else "does not run"
-    words = f"This question {cause} in this page. Work on it in {notebook}."
+    words = f"This question {cause} in this page. "
+    words += f"Work on it in {notebook}, which comes with your answers so far."
     if unsolved.can_be_typed_in:
         words += " A result that you have worked out elsewhere can be typed in and checked here."
     return f'<p class="elsewhere">{words}</p>'
@@ -145,7 +146,6 @@ def _closing(practice_set: PracticeSet, offer: Offer) -> str:
         "Only this browser has your work, and clearing its data would lose it. The notebook below "
         "holds all of your answers, and runs by itself in Jupyter.",
         _buttons(take="Download my work as a notebook"),
-        '<p class="take-status" role="status"></p>',
         progress.started_with("set.js", facts, root="../"),
     ]
     return "## Your progress\n\n" + _unsearched("\n\n".join(body))

@@ -3,22 +3,36 @@
 import ast
 import symtable
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ... import cells
 
 STAR = "*"  # What `from numpy import *` binds.
 
 
-def needed(sources: Sequence[str], also: Iterable[str]) -> list[int]:
-    """The places of the cells that the last one needs, or that set these names, and its own."""
+class Needs(NamedTuple):
+    places: list[int]
+    """Of the cells to run, in order."""
+    names: set[str]
+    """All that those cells take from above."""
+
+
+def needs(sources: Sequence[str], also: Iterable[str]) -> Needs:
+    """What the last cell needs, along with the cells that set the names in `also`."""
     last = len(sources) - 1
-    places, wanted = [last], {STAR, *also, *_reads(sources[last])}
+    places, names = [last], {STAR, *also, *_reads(_tree(sources[last]).body)}
     for place in reversed(range(last)):
-        tree = _tree(sources[place])
-        if wanted & {*cells.bound(tree), *_changed_in_place(tree)}:
+        if _may_set(sources[place], names):
             places.insert(0, place)
-            wanted |= _reads(sources[place])
-    return places
+            names |= _reads(_tree(sources[place]).body)
+    return Needs(places, names)
+
+
+def _may_set(source: str, names: set[str]) -> bool:
+    tree = _tree(source)
+    if not tree.body:  # If it is meant to, the student should hear of its syntax error.
+        return any(cells.defines(source, name) for name in names - {STAR})
+    return not names.isdisjoint([*cells.bound(tree), *_changed_in_place(tree)])
 
 
 def _tree(source: str) -> ast.Module:
@@ -28,17 +42,24 @@ def _tree(source: str) -> ast.Module:
         return ast.parse("")
 
 
-def _reads(source: str) -> set[str]:
-    """The variables that a cell may take from the cells above it."""
+def _reads(statements: Sequence[ast.stmt]) -> set[str]:
+    """The variables that these may read before they have set them."""
     reads, own = set[str](), set[str]()
-    for node in _tree(source).body:
-        try:
-            table = symtable.symtable(ast.unparse(node), "", "exec")
-        except SyntaxError:
-            continue
-        reads |= {*_globals_in(table), *_changed_in_place(node)} - own
+    for node in statements:
+        reads |= _read_by(node) - own
         own |= cells.bound(node)
     return reads
+
+
+def _read_by(node: ast.stmt) -> set[str]:
+    if isinstance(node, ast.For):
+        inside = _reads(node.body) - cells.bound(node.target)
+        return cells.mentioned(node.iter) | inside | _reads(node.orelse)
+    try:
+        table = symtable.symtable(ast.unparse(node), "", "exec")
+    except SyntaxError:
+        return set()
+    return {*_globals_in(table), *_changed_in_place(node)}
 
 
 def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:

@@ -208,16 +208,16 @@ class Function(Compared):
         unused = [f"`{self.parameters[k]}`" for k in places if 0 <= k < len(self.parameters)]
         said = [
             *(
-                [f"It reads {' and '.join(borrowed)} from an earlier cell, not from its arguments."]
+                [f"It reads {' and '.join(borrowed)} from earlier code, not from its arguments."]
                 if borrowed
                 else []
             ),
             *([f"It never uses {' or '.join(unused)}."] if unused else []),
         ]
         name = "reads an earlier cell's variable" if borrowed else "an argument is not used"
-        return (
-            replace(fault, message=" ".join([fault.message, *said]), name=name) if said else fault
-        )
+        # Python's own messages end without a full stop.
+        sentences = [fault.message.removesuffix(".") + ".", *said]
+        return replace(fault, message=" ".join(sentences), name=name) if said else fault
 
     def arguments(self, case: Case) -> dict[str, Any]:
         return dict(zip(self.parameters, decode(case.inputs), strict=False))

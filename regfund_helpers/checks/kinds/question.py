@@ -15,6 +15,7 @@ from ..outcomes import Namespace, Outcome, Probe, absent, look
 from ..verdicts import Reason, Status, Verdict, short
 
 DIFFICULTIES = ("easy", "medium", "hard")
+KEEP_THE_NAME = "Your answer must keep that name, and be run."
 KINDS: dict[str, type["Question"]] = {}
 
 
@@ -145,10 +146,10 @@ class Question:
         name = self.name
         if outcomes[0].missing:
             slip = outcomes[0].message
-            advice = f"There is a `{slip}`: check the spelling." if slip else "Run its cell."
+            advice = f"There is a `{slip}`: check the spelling." if slip else KEEP_THE_NAME
             return Verdict(Status.NOT_ATTEMPTED, f"Nothing is called `{name}`. {advice}")
         if all(outcome.is_blank for outcome in outcomes):
-            advice = f"Replace the `...` in `{name}`, and run its cell."
+            advice = f"Replace the `...` in `{name}`, and run it."
             return Verdict(Status.NOT_ATTEMPTED, advice)
         return self.judge_attempt(outcomes)
 

@@ -22,13 +22,14 @@ export async function offerEditor(box, question, sources) {
 
   async function run(checking) {
     if (activity.isBusy) return;
-    const code = editor.value;
+    const stored = Object.fromEntries(facts.questions.map((each) => [each.name, load(facts.name, each.name).answer]));
     Object.assign(printed, { textContent: "", hidden: true });
     activity.begin();
-    const result = await python.run({ name, answers: { ...sources(), [name]: code }, checking }, print);
+    const result = await python.run({ name, answers: sources(), checking }, print);
     if (result.reply && checking) {
-      const { status, html = "" } = result.reply;
-      save(facts.name, name, { checked: { answer: asStored(code), edition, status, html } });
+      const { status, html = "", builds_on = [] } = result.reply;
+      const others = Object.fromEntries(builds_on.map((other) => [other, stored[other]]));
+      save(facts.name, name, { checked: { answer: stored[name], others, edition, status, html } });
     }
     if (result.reply?.raised) printed.scrollTop = printed.scrollHeight;
     activity.finish(result, !checking && printed.hidden);

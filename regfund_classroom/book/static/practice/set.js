@@ -2,9 +2,9 @@
 // shows what the store holds.
 import * as choice from "./choice.js";
 import * as code from "./code.js";
-import { facts, onPress } from "./page.js";
+import { facts } from "./page.js";
 import { load, save, watch } from "./store.js";
-import { takeAway } from "./takeaway.js";
+import { offerNotebook } from "./takeaway.js";
 import { showTally } from "./tally.js";
 import { verdictIn } from "./verdict.js";
 
@@ -50,5 +50,5 @@ async function keepingTheLinkedPlace(changes) {
 
 document.querySelector(".not-started").remove();
 watch(showTally);
-onPress(document, "take", () => takeAway(sources()));
+offerNotebook(sources);
 keepingTheLinkedPlace(Promise.all(facts.questions.map(offer)));

@@ -1,6 +1,7 @@
 // A student's answers, in the browser's storage. Each has a key of its own, so that two tabs cannot
 // undo each other's work. A record is { format, answer, letters, checked }, and `checked` is
-// { answer, edition, status, html }: the last verdict, and what it was about.
+// { answer, others, edition, status, html }: the last verdict, and what it was about. `others` has
+// the answers that this one built on, by name.
 const FORMAT = 1;
 const prefixOf = (set) => `regfund/${set}/`;
 const unsaved = new Map();
@@ -45,10 +46,15 @@ export function strays({ name: set, questions }) {
     .filter(({ answer }) => answer.trim());
 }
 
+/** The name of an answer that a verdict built on, and that has changed since. */
+export const changedUnder = (set, { others = {} }) =>
+  Object.keys(others).find((name) => load(set, name).answer !== others[name]);
+
 /** The status of the verdict that holds for the answer as it now stands, if one does. */
 export function standing(set, { name, edition }) {
   const { answer, checked } = load(set, name);
-  return checked?.answer === answer && checked.edition === edition ? checked.status : undefined;
+  const holds = checked?.answer === answer && checked.edition === edition && !changedUnder(set, checked);
+  return holds ? checked.status : undefined;
 }
 
 export const passedIn = ({ name, questions }) =>

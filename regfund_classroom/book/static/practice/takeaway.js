@@ -1,6 +1,6 @@
 // The set's own notebook, with the student's answers in their cells.
 import { create } from "../create.js";
-import { facts } from "./page.js";
+import { facts, onPress } from "./page.js";
 import { strays } from "./store.js";
 
 function fill(notebook, sources) {
@@ -17,16 +17,24 @@ function fill(notebook, sources) {
   return notebook;
 }
 
-/** `sources` holds the text of each answer's cell, by the question's name. */
-export async function takeAway(sources) {
-  const status = document.querySelector(".take-status");
-  status.textContent = "";
+async function takeAway(sources) {
   try {
     const response = await fetch(facts.notebook, { cache: "no-cache" });
     const text = JSON.stringify(fill(await response.json(), sources), null, 1);
     const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
     create("a", { href, download: `${facts.name}.ipynb` }).click();
   } catch {
-    status.textContent = "The notebook could not be fetched. Check the connection, and try again.";
+    alert("The notebook could not be fetched. Check the connection, and try again.");
+  }
+}
+
+/** `sources` gives the text of each answer's cell. Every link to the notebook brings the work along. */
+export function offerNotebook(sources) {
+  onPress(document, "take", () => takeAway(sources()));
+  for (const link of document.querySelectorAll(`a[href="${facts.notebook}"]`)) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      takeAway(sources());
+    });
   }
 }

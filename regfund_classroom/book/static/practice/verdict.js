@@ -1,14 +1,16 @@
 // Shows a question's last verdict, and says so if it no longer holds.
 import { create } from "../create.js";
-import { facts } from "./page.js";
-import { isKept, load } from "./store.js";
+import { facts, withCode } from "./page.js";
+import { changedUnder, isKept, load, standing } from "./store.js";
 
 const NOT_KEPT = "This browser is not keeping your work. Download it, at the foot of the page, before you leave.";
 
 function caveat({ answer, checked }, edition) {
   if (!checked?.html) return "";
   if (checked.edition !== edition) return "This question has changed since you checked it. Check it again.";
-  return checked.answer === answer ? "" : "Before your last change:";
+  if (checked.answer !== answer) return "Before your last change:";
+  const other = changedUnder(facts.name, checked);
+  return other ? `Before your last change to \`${other}\`, which this builds on:` : "";
 }
 
 export function verdictIn(box, { name, edition }) {
@@ -21,7 +23,7 @@ export function verdictIn(box, { name, edition }) {
     if (shown === notes + html) return; // A screen reader would say it again.
     shown = notes + html;
     place.innerHTML = html; // Python has escaped all that a student wrote.
-    place.prepend(...notes.map((note) => create("p", { className: "caveat" }, note)));
-    place.classList.toggle("outdated", record.checked?.answer !== record.answer);
+    place.prepend(...notes.map((note) => create("p", { className: "caveat" }, ...withCode(note))));
+    place.classList.toggle("outdated", !standing(facts.name, { name, edition }));
   };
 }

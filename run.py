@@ -36,7 +36,7 @@ def install(extras: str) -> None:
     wanted = ["-c", "constraints.txt", "pip", "-e", f".{extras}"]
     if subprocess.call([*pip, "--no-compile", *wanted], cwd=ROOT):
         sys.exit("The installation failed; pip says why above. See docs/troubleshooting.md.")
-    # Compiling is most of the wait. pip would do it on one core, and for the libraries' tests too.
+    # pip would compile on one core, and the libraries' own tests too.
     compile_all = [str(PYTHON), "-m", "compileall", "-qq", "-j0", "-x", r"[/\\]tests[/\\]", "."]
     subprocess.call(compile_all, cwd=ENVIRONMENT, stderr=subprocess.DEVNULL)
     receipt.touch()

@@ -138,7 +138,7 @@ def book(
     """Build the course as a static site, with explorers that work without Python."""
     from .book.site import build_site
 
-    print("Building the book. The first time, this takes about two minutes.", flush=True)
+    print("Building the book. The first time, this takes a minute or two.", flush=True)
     live, about_practice = build_site(out, practice)
     if about_practice:
         print(about_practice)

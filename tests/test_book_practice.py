@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from regfund_classroom import notebooks
 from regfund_classroom.book.practice.script import PracticeSet
-from regfund_classroom.files import PRACTICE
+from regfund_classroom.files import COURSE, DOCS, PRACTICE
 
 from .extent import need
 
@@ -79,7 +79,10 @@ def test_most_questions_are_solved_in_the_page_and_the_rest_offer_the_notebook(s
         boxes = dict(re.findall(r'data-name="(\w+)">(.*?)<div class="verdict"', html, re.S))
         for question in PracticeSet(path).autograded:
             in_the_page.append(f"exercises/{path.name}" not in boxes[question.name])
-    assert 0.88 <= sum(in_the_page) / len(in_the_page) < 1
+    solved, asked = sum(in_the_page), len(in_the_page)
+    assert 0.88 <= solved / asked < 1
+    assert f"{solved} of the {asked}" in (DOCS / "instructors.md").read_text(encoding="utf-8")
+    assert f"{solved} exercises" in (COURSE / "README.md").read_text(encoding="utf-8")
 
 
 def test_choices_words_and_hints_need_no_download(student):

@@ -8,6 +8,7 @@ import tempfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +78,7 @@ def obtain() -> Runtime:
     return Runtime(folder)
 
 
+@cache
 def course_archive() -> bytes:
     """The checks, the helpers that need only numpy, and `kernel`."""
     helpers = bundle.package(Path(regfund_helpers.__file__).parent)

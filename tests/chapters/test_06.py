@@ -110,6 +110,10 @@ def test_lasso_loses_the_real_feature_among_copies(seed):
     assert len(explorer.fig.axes[1].lines[-1].get_xdata()) >= 70  # of 80 copies
 
 
+def test_under_a_weak_penalty_lasso_hardly_ever_keeps_the_real_feature_alone():
+    assert explorers.lasso_lottery(alpha=0.1).update(0, "lasso", 0).alone <= 2
+
+
 def test_weight_paths_refuses_what_it_cannot_draw():
     with pytest.raises(ValueError, match="one row per alpha"):
         plots.weight_paths([1, 2, 3], np.ones((2, 3)), ["a", "b"])
